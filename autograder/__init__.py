@@ -1,0 +1,1 @@
+"""The staff package: release, grade, mark and audit the course."""
