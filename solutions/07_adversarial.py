@@ -745,11 +745,16 @@ def feature_model(feature_map):
 
 def draw_boxes(ax, score, title):
     """Draw a boundary and the 16 boxes. Return the training accuracy and the share of safe boxes."""
-    plots.boundary(ax, score, (-0.1, 1.1, -0.1, 1.1), steps=130)
-    plots.points(ax, X_plane, y_plane)
+
+    def with_ties_broken(points):
+        scores = score(points)
+        return np.where(scores == 0, 1e-300, scores)
+
+    plots.boundary(ax, with_ties_broken, (-0.1, 1.1, -0.1, 1.1), steps=130)
+    plots.points(ax, X_plane, y_plane, size=36)
     safe = [box_share(score, X_plane[[i]], y_plane[[i]], EPS_PLANE, BOX_STEPS) for i in range(16)]
     for centre, is_safe in zip(X_plane, safe):
-        style = {"label": "safe box"} if is_safe else {"label": "unsafe box", "hatch": "////"}
+        style = {"label": "safe box"} if is_safe else {"label": "unsafe box", "hatch": "///"}
         side = 2 * EPS_PLANE
         ax.add_patch(
             Rectangle(centre - EPS_PLANE, side, side, fill=False, color=plots.GREY, **style)
@@ -1233,8 +1238,8 @@ if grader.ready("ridge_weights", "box_share", "draw_waves", "fourier_features"):
 # %% [markdown]
 # 1. The error follows a line of slope $-\tfrac12$, at about half the bound: it is close to $1/\sqrt D$.
 #    Dividing it by ten takes 100 times as many features.
-# 2. With a few features the model has too few weights to match 16 labels. It underfits: the boundary is
-#    simple and some points are wrong, though others happen to lie deep inside their region. Near
+# 2. With a few features the model has too few weights to match 16 labels. It underfits: the boundary shows
+#    the stripes of its few waves, and some of the points themselves are wrong. Near
 #    $D = 16$ there are just enough weights to fit every point, and no freedom is left over. The system
 #    is badly conditioned, the weights are large, and the score swings steeply between the points. Here
 #    the points are right but the share of safe boxes is lowest, so safety is not monotone in $D$. With
@@ -1451,8 +1456,8 @@ if grader.ready("ridge_weights", "box_share"):
 # %% [markdown]
 # 1. $\gamma$ is an *inverse* squared width, so this kernel is far wider than the square, and
 #    $k(x, x_i) \approx 1 - \gamma\|x - x_i\|^2$. The score is then an affine function of $x$ plus
-#    $-\gamma\|x\|^2\sum_i a_i$. The ridge keeps the fit from exploiting the tiny higher-order terms,
-#    and $\sum_i a_i$ is small, so the boundary is nearly straight. No line separates these labels, and
+#    $-\gamma\|x\|^2\sum_i a_i$. The $a_i$ nearly cancel in that sum, and the ridge keeps the fit from
+#    exploiting the tiny higher-order terms, so the boundary is nearly straight. No line separates these labels, and
 #    only 10 of the 16 points are right.
 # 2. As $\gamma$ grows $K \to I$, so $a \to y/(1 + \lambda)$ and $f(x)$ is nearly proportional to
 #    $\sum_i y_i e^{-\gamma\|x - x_i\|^2}$. Relative to the term of the closest example, every other
@@ -1666,6 +1671,11 @@ def test_reports_the_whole_experiment(attack_experiment, np):
 
 # %% [raw]
 # # END QUESTION
+
+
+# %% [markdown]
+# Here is your attack on the real thing. The grey scale runs from $-\varepsilon$ to $1 + \varepsilon$, so
+# that every change shows and blank paper looks slightly grey. Can you still read the digits?
 
 
 # %%
@@ -2020,9 +2030,13 @@ if grader.ready(
             aimed[i] += worst_perturbation(slope, 0.0, X_test[[i]], y_test[[i]], EPS)[0]
     kernel_aimed = accuracy(np.inner(rbf_kernel(aimed, X_small, gamma=0.01), a_digits), y_test)
 
+    alignment = np.sign((aimed - X_test) * (ordinary["images"] - X_test))
+    opposed = np.mean(alignment[alignment != 0] < 0)
+    print(f"Of the pixels that both attacks move, {opposed:.0%} go in opposite directions.")
+
     fig, axes = plt.subplots(1, 3, figsize=(12, 3.5), width_ratios=[1.5, 1, 1])
     bars = axes[0].bar(
-        ["clean", "attack made for\nthe linear model", "attack made for\nkernel ridge"],
+        ["clean", "aimed at the\nlinear model", "aimed at\nkernel ridge"],
         [kernel_clean, kernel_transferred, kernel_aimed],
     )
     axes[0].bar_label(bars, fmt="{:.1%}")
@@ -2061,9 +2075,10 @@ if grader.ready(
 
 # %% [markdown]
 # 1. Hardly at all: kernel ridge goes from 99.9 % to about 97 % on images that left the linear model at
-#    6 %. The first perturbation copies the signs of the linear weights, which are speckled and partly
-#    accidents of that fit. The second is smoother. Where the two disagree, the old attack spends its
-#    budget on *helping* kernel ridge, so much of its effect cancels.
+#    6 %. The first perturbation follows the signs of the linear weights, which are partly accidents of
+#    that fit, and the second follows the kernel model's gradient. They are alike in the centre, but have
+#    opposite signs on many other pixels. There the old attack spends its budget on *helping* kernel
+#    ridge, so much of its effect cancels.
 # 2. The middle bar shows only that one attack, made for another model, fails; it would also move with
 #    $\gamma$, the training size and the source model. With the same budget, a single step along the
 #    model's own gradient brings it below 50 %, worse than a coin. It is not robust.
@@ -2379,6 +2394,9 @@ if grader.ready(
     )
     report("Ordinary training", ordinary)
     report("Robust training", robust)
+    weight_sizes = np.abs(robust["theta"])
+    tiny = (weight_sizes > 0) & (weight_sizes < 0.01)
+    print(f"Robust weights: {sum(weight_sizes == 0)} are 0, and {sum(tiny)} more are below 0.01.")
 
     fig, axes = plt.subplots(2, 2, figsize=(10.5, 8))
     for ax, run, name in zip(axes[0], (ordinary, robust), ("Ordinary", "Robust")):
@@ -2386,7 +2404,7 @@ if grader.ready(
         facts = f"‖θ‖₁ = {np.linalg.norm(run['theta'], 1):.0f}, median margin {typical:.1f}"
         plots.signed_image(ax, np.reshape(run["theta"], (28, 28)), f"{name} weights\n{facts}")
     left, right = axes[1]
-    left.loglog(np.arange(1, len(loss_history) + 1), loss_history)
+    left.semilogx(np.arange(1, len(loss_history) + 1), loss_history)
     left.set(
         title="Subgradient descent", xlabel="step", ylabel="robust training loss before the step"
     )
@@ -2400,7 +2418,7 @@ if grader.ready(
         right.plot(budgets, curve, style, markersize=4, label=name)
     right.axvline(EPS, color=plots.GREY, ls=":", label="the budget in training")
     right.set(title="The rematch", xlabel="attacker's budget ε", ylabel="test accuracy")
-    right.legend(loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=2, fontsize=9)
+    fig.legend(loc="outside lower right", ncols=2, fontsize=9)
     plt.show()
 
 # %% [raw]
@@ -2420,7 +2438,7 @@ if grader.ready(
 #    belongs in your report, and why?
 # 2. Use the two pictures of the weights, and the figures above them, to explain the gain.
 # 3. The loss does not fall at every step. And although an exact minimiser of $L_\varepsilon$ is sparse,
-#    the pale weights here are mostly small rather than 0. Is either a sign of a bug?
+#    most of these weights are tiny rather than 0. Is either a sign of a bug?
 
 # %% [raw]
 # # BEGIN SOLUTION
