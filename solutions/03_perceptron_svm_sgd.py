@@ -2105,12 +2105,11 @@ if grader.ready(*sgd_work, "perceptron", "as_image", "fit_svm", "sweep", "final_
     test_errors = {}
 
     fig, axes = plt.subplot_mosaic("XABC;Xabc", figsize=(12.5, 5.4), height_ratios=[2, 1.05])
-    sample = np.vstack([pixels_test[y_test == 1][:12], -pixels_test[y_test == -1][:12]])
+    sample = np.vstack([pixels_test[y_test == 1][:16], -pixels_test[y_test == -1][:16]])
     tiles = [as_image(pixels, 28) for pixels in sample]
-    sheet = np.vstack([np.hstack(tiles[start : start + 4]) for start in range(0, 24, 4)])
+    sheet = np.vstack([np.hstack(tiles[start : start + 4]) for start in range(0, 32, 4)])
     axes["X"].imshow(sheet, cmap="RdBu_r", vmin=-320, vmax=320)
-    axes["X"].set_title("Test digits: 8 is $+1$, 0 is $-1$", fontsize=13)
-    axes["X"].set_anchor("N")
+    axes["X"].set_title("8 is $+1$, and 0 is $-1$", fontsize=13)
     axes["X"].axis("off")
     for panel, (name, weights) in zip("ABC", finalists.items()):
         upper, lower = axes[panel], axes[panel.lower()]
@@ -2152,7 +2151,7 @@ if grader.ready(*sgd_work, "perceptron", "as_image", "fit_svm", "sweep", "final_
 # # BEGIN SOLUTION
 
 # %% [markdown]
-# **(a)** All three found the same idea: ink in the centre means 8, ink on the flanks means 0. The Perceptron's version is speckled, and it makes the most errors, 22. The SVM's is only a little cleaner at its chosen $C$. SGD's is by far the smoothest, since its $C$ amounts to about thirty times more regularisation. The SVM makes 13 errors and SGD about 15. Counts of that size vary by about 4 through chance alone, so a gap of a few images shows nothing. Both are about 99.3 % accurate, and SGD, once tuned, got there with the work of two passes over the data.
+# **(a)** All three found the same idea: ink in the centre means 8, ink on the flanks means 0. The Perceptron's version is speckled, and it makes the most errors, 22. The SVM's is about as speckled at its chosen $C$, and much cleaner at smaller ones. SGD's is by far the smoothest, since its $C$ amounts to about thirty times more regularisation. The SVM makes 13 errors and SGD about 15. Counts of that size vary by about 4 through chance alone, so a gap of a few images shows nothing. Both are about 99.3 % accurate, and SGD, once tuned, got there with the work of two passes over the data.
 #
 # **(b)** The runs differ by luck, and taking the best of fifty selects the one whose luck suits these particular test images. The test set has then been used to choose, and the figure overstates the accuracy on new digits. They should pick the run on the validation set and test only that one, or else report the mean and spread of all fifty.
 
