@@ -703,14 +703,14 @@ def test_matches_a_search_on_a_wavy_boundary(box_share, np):
 
     def score(points):
         across, up = np.asarray(points).T
-        return 0.4 * across + np.cos(10 * np.pi * up) * (np.abs(across) < 2)
+        return across - up + 0.3 * np.cos(10 * np.pi * up)
 
     rng = seeded(7073)
-    across = np.array([-3.5, -1, 1.2, 3, 4, -2.8, 2.1, 0.1, 3.3]) + rng.uniform(-0.05, 0.05, 9)
-    X, y = (
-        np.column_stack([across, 0.2 * rng.integers(-5, 5, 9)]),
-        np.array([-1, -1, 1, 1, 1, -1, 1, 1, -1]),
-    )
+    # A ladder of distances from the boundary: each shortcut misjudges a different rung.
+    ladder = np.array([0.05, 0.2, 0.4, 0.55, 0.65, 0.9, -0.6, -0.8, -1.2])
+    heights = 0.2 * rng.integers(-5, 5, 9)
+    X = np.column_stack([heights + ladder + rng.uniform(-0.02, 0.02, 9), heights])
+    y = np.where(ladder > 0, 1, -1)
     result = call(box_share, score=score, X=X, y=y, eps=0.2, steps=5)
     result.equals(reference.box_share(score, X, y, 0.2, 5), "Try a wavy boundary.")
 
@@ -1355,8 +1355,8 @@ def test_refits_with_the_given_ridge(gamma_sweep, np):
         "fit": fit,
         "X": X,
         "y": y,
-        "lam": 1.7,
-        "gammas": [3.0, 0.2, 12.0],
+        "lam": 0.2,
+        "gammas": [40.0, 0.3, 2.0, 0.8],
         "probes": probes,
     }
     expected = reference.gamma_sweep(*inputs.values())
@@ -2161,7 +2161,8 @@ if grader.ready(
 # ### Exercise 22: The subgradient in code
 #
 # Implement your answer, for the **mean** loss $L_\varepsilon$ and the box. Where a weight is 0, any valid
-# subgradient is accepted. Scores may again reach $\pm1000$; `expit` is a safe $\sigma$.
+# subgradient is accepted. Scores may again reach $\pm1000$; `expit` is a safe $\sigma$. Training
+# will call this 400 times on 12,873 images, so a Python loop over the examples will try your patience.
 #
 # *On paper first:* take $\theta = (2, -1)$, $b = -0.4$, $\varepsilon = 0.2$ and the one example
 # $x = (1, 1)$ with $y = +1$. Its worst margin is 0. The gradient is $(-0.4, -0.6)$ in $\theta$ and $-0.5$
