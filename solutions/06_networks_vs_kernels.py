@@ -513,7 +513,7 @@ def test_parity_at_other_sizes(parity_network, np):
 # %% [raw]
 # # BEGIN QUESTION
 # name: forward
-# points: [1, 2, 1]
+# points: [1, 1, 1]
 
 # %% [markdown]
 # ### Exercise 6: The forward pass
@@ -599,7 +599,7 @@ def test_any_depth_and_large_inputs(forward, np):
 # %% [raw]
 # # BEGIN QUESTION
 # name: network_loss
-# points: [1, 2, 1]
+# points: [1, 1, 1]
 
 # %% [markdown]
 # ### Exercise 7: The loss
@@ -1404,7 +1404,7 @@ if grader.ready("separation_lp"):
 # %% [raw]
 # # BEGIN QUESTION
 # name: polynomial_kernel
-# points: [1, 1, 2]
+# points: [1, 1, 1]
 # syllabus: {KSV-3: "Implement the polynomial kernel, with the linear kernel as degree 1, and see what its constant does."}
 
 # %% [markdown]
@@ -2397,7 +2397,7 @@ def test_ties_between_settings_and_between_classes(tune_and_test, np):
     from mlcourse.checks import call
 
     def estimate(setting, X_train, y_train):
-        return 0.5 if setting == 2 else 0.75
+        return 0.5 if setting == (2 if len(X_train) == 6 else 3) else 0.75
 
     def learn(setting, X_train, y_train, X_new):
         return np.full(len(X_new), 0.0 if setting == 3 and len(X_train) == 6 else -1.0)
