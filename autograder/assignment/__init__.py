@@ -1,0 +1,1 @@
+"""From an Otter master to an `Assignment`: plain data that every later stage reads."""

@@ -1,0 +1,83 @@
+"""The `autograder` command. Each command imports what it needs, so that `--help` is instant."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.assignment import lessons
+from autograder.errors import Refusal
+
+app = typer.Typer(
+    help="Release, grade and mark the Margins and Kernels course.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+_LESSON = "A number (03), a name, or the path of an Otter master."
+Lessons = Annotated[list[str] | None, typer.Argument(help=f"{_LESSON} Default: every lesson.")]
+Jobs = Annotated[int | None, typer.Option(min=1, help="How many at a time. Default: every core.")]
+NoSandbox = Annotated[bool, typer.Option("--no-sandbox", help="Run the code unconfined.")]
+
+
+@app.command()
+def release(
+    lesson: Lessons = None,
+    out: Annotated[Path, typer.Option(help="Where the bundles go.")] = Path("dist"),
+    check: Annotated[bool, typer.Option("--check", help="Only fail on drift or a leak.")] = False,
+) -> None:
+    """Rewrite notebooks/, and build the student bundle and the staff copies."""
+    from autograder.release import build
+
+    count = len(build.release(_masters(lesson), out, check))
+    print(f"Lessons up to date, with no leak: {count}." if check else f"Released {count} to {out}.")
+
+
+@app.command()
+def audit(
+    lesson: Lessons = None,
+    seeds: Annotated[int, typer.Option(min=1, help="Repeat with this many test seeds.")] = 1,
+    mutants: Annotated[bool, typer.Option("--mutants", help="List unnoticed edits too.")] = False,
+    jobs: Jobs = None,
+    no_sandbox: NoSandbox = False,
+) -> None:
+    """Prove the tests: reference full, blank zero, mistakes caught, alternatives accepted."""
+    from autograder.assignment.master import load
+    from autograder.audit.audit import audit
+    from autograder.judge.pool import Options, Pool
+
+    failed = False
+    for master in _masters(lesson):
+        with Pool(Options(jobs, confined=not no_sandbox)) as pool:
+            pool.start(assignment := load(master), [master])
+            findings = audit(assignment, pool, seeds, mutants)
+        mistakes = sum(bool(variant.hint) for variant in assignment.variants)
+        print(
+            f"{assignment.name}: {'FAILED' if findings.faults else 'passed'} with "
+            f"{len(assignment.coded)} coded questions, {mistakes} mistakes and "
+            f"{len(assignment.variants) - mistakes} alternatives."
+        )
+        if findings.mutants:
+            print(f"  {len(findings.survivors)} of {findings.mutants} mutants earn full marks.")
+        for line in findings.faults + sorted(findings.survivors):
+            print(f"  {line}")
+        failed |= bool(findings.faults)
+    raise typer.Exit(int(failed))
+
+
+def _masters(names: list[str] | None) -> list[Path]:
+    return [lessons.find_master(name) for name in names] if names else lessons.all_masters()
+
+
+def main() -> None:
+    # jsonschema would spend a second compiling this optional grammar, which no notebook needs.
+    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+    try:
+        app()
+    except (Refusal, OSError) as error:
+        sys.exit(str(error))

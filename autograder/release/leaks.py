@@ -1,0 +1,91 @@
+"""Scans what students get for solution text, rubrics and hidden tests."""
+
+import html
+import json
+import re
+from collections.abc import Iterator, Mapping
+
+from autograder import dataflow
+from autograder.assignment.model import Assignment
+from mlcourse.answers import is_answer, question_of
+
+# Shorter runs occur by chance: a formula in a prompt, an idiom in a provided cell.
+CODE_TOKENS = 24
+LINE_TOKENS = 12
+PROSE_WORDS = 14
+
+_TOKEN = re.compile(r"\w+|[^\w\s]")
+_MATHEMATICS = re.compile(r"\$\$.*?\$\$|\$.*?\$|`.*?`", re.DOTALL)
+_BINARY = (".npz", ".png", ".jpg", ".pdf")
+
+
+def leaks(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[str]:
+    """Yield a message for each secret of `assignment` that one of the files holds."""
+    code, prose = dict[str, str](), dict[tuple[str, ...], str]()
+    for what, text, is_code in _secrets(assignment):
+        if is_code:
+            code[_squeezed(text)] = what
+        else:
+            prose |= dict.fromkeys(_phrases(text), what)
+    for name, content in files.items():
+        for where, text in _texts(name, content):
+            squeezed = _squeezed(text)
+            found = {what: secret for secret, what in code.items() if secret in squeezed}
+            found |= {prose[words]: " ".join(words) for words in _phrases(text) if words in prose}
+            for what, quote in found.items():
+                yield f"{where} holds {what} of {assignment.name}: {quote.strip()[:100]}"
+
+
+def _secrets(assignment: Assignment) -> Iterator[tuple[str, str, bool]]:
+    """Yield (what it is, its text, whether it is code)."""
+    starters = _squeezed("\n".join(c["source"] for c in assignment.blank["cells"] if is_answer(c)))
+    for cell in filter(is_answer, assignment.solved["cells"]):
+        what = f"the solution to {question_of(cell)}"
+        if cell["cell_type"] == "code":
+            lines = (line.split("#")[0] for line in dataflow.parse(cell["source"])[0].splitlines())
+            hidden = [line for line in lines if _squeezed(line) not in starters]
+            yield from ((what, run, True) for run in _runs(hidden))
+        elif _squeezed(cell["source"]) not in starters:
+            yield what, cell["source"], False
+    for question in assignment.questions:
+        for item in question.rubric:
+            yield f"the rubric of {question.name}", item.text, False
+        public = {case.name for case in question.cases if not case.hidden}
+        others = {c.name for q in assignment.questions for c in q.cases if not c.hidden}
+        for case in question.cases:
+            if case.name not in public:
+                text = case.source if case.name in others else case.source.split("\n")[0]
+                yield f"a hidden test of {question.name}", text, True
+
+
+def _runs(lines: list[str]) -> Iterator[str]:
+    """Yield each shortest run of lines that is too long for chance, or a short solution whole."""
+    sizes = [len(_TOKEN.findall(line)) for line in lines]
+    if LINE_TOKENS <= sum(sizes) < CODE_TOKENS:
+        yield "\n".join(lines)
+    for start in range(len(lines)):
+        ends = range(start + 1, len(lines) + 1)
+        if end := next((end for end in ends if sum(sizes[start:end]) >= CODE_TOKENS), None):
+            yield "\n".join(lines[start:end])
+
+
+def _texts(name: str, content: bytes) -> Iterator[tuple[str, str]]:
+    if name.endswith(_BINARY):
+        return
+    text = content.decode(errors="replace")
+    if name.endswith(".ipynb"):
+        notebook = json.loads(text)
+        for number, cell in enumerate(notebook.pop("cells"), 1):
+            yield f"{name}, cell {number},", "\n".join(["".join(cell.pop("source")), str(cell)])
+        text = str(notebook).replace("\\n", "\n")
+    yield name, html.unescape(text)
+
+
+def _squeezed(code: str) -> str:
+    """Code without its layout, comment signs or choice of quotes."""
+    return f" {' '.join(_TOKEN.findall(code.replace('#', ' ').replace(chr(34), chr(39))))} "
+
+
+def _phrases(text: str) -> Iterator[tuple[str, ...]]:
+    words = re.findall(r"[^\W\d_]+", _MATHEMATICS.sub(" ", text).lower())
+    return zip(*(words[offset:] for offset in range(PROSE_WORDS)))

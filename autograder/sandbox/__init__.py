@@ -1,0 +1,1 @@
+"""The side that runs student code: warm, confined, and never holding a test or a solution."""
