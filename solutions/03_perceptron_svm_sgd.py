@@ -979,7 +979,7 @@ def test_paper_case(best_setting, np):
 def test_the_smallest_of_the_best_wins_and_nan_never_does(best_setting, np):
     from mlcourse.checks import call, seeded
 
-    values = seeded(318).uniform(2, 3) * 10.0 ** np.array([-4, 2, -3, -1, 3, 1, -2])
+    values = seeded(318).uniform(2, 3) * 10.0 ** np.array([-4, 1, -3, -1, 3, 2, -2])
     accuracies = np.array([np.nan, 0.97, 0.6, 0.97, np.nan, 0.97, 0.9])
     result = call(best_setting, values=values, accuracies=accuracies)
     result.equals(values[3], "Skip NaN; ties to the smallest value.")
@@ -1732,8 +1732,9 @@ def test_nan_means_that_some_run_diverged(mean_over_runs, np):
         return 0.625
 
     for weights, expected in [
-        ([[1, np.nan, 2], [1, 2, 3]], np.nan),
+        ([[1, 2, 3], [1, np.nan, 2]], np.nan),
         ([[1, 2, 3], [-np.inf, 1, 2]], np.nan),
+        ([[1, 2, np.nan], [1, 2, 3]], np.nan),
         ([[0.0, 0, 0], [1, 2, 3]], 0.625),
     ]:
         endings = cycle(np.array(weights))
