@@ -1057,7 +1057,7 @@ if grader.ready("gradient_descent", "run_sides", "step_counts"):
 # %% [markdown]
 # ### Exercise 13: Play the adversary (bonus)
 #
-# Could a cleverer proof give a faster rate for this algorithm? You are told $L$ and the number of steps $k\ge1$, and may choose any parabola $f(x)=\frac\lambda2x^2$ with $0<\lambda\le L$. Gradient descent then starts at $x_0=1$, with $\eta=1/(2L)$. Return the $\lambda$ that makes the final error $f(x_k)$ largest, and that error. Both should be right to a relative error of $10^{-4}$, for $k$ up to several thousand.
+# Could a cleverer proof give a faster rate for this algorithm? You are told $L$ and the number of steps $k\ge1$, and may choose any parabola $f(x)=\frac\lambda2x^2$ with $0<\lambda\le L$. Gradient descent then starts at $x_0=1$, with $\eta=1/(2L)$. Return the $\lambda$ that makes the final error $f(x_k)$ largest, and that error. Both should be right to a relative error of $10^{-4}$, for $k$ up to several thousand. Then let the figure answer the opening question.
 #
 # *On paper first:* for $L=3$ and $k=1$, the best choice is $\lambda=2$, which leaves the error $4/9$.
 #
@@ -1969,7 +1969,7 @@ if grader.ready("mixing_sides", "bent_loss", "mixing_cases"):
     plt.show()
 
 # %% [markdown]
-# Does the choice matter for what is learned? In this last experiment the branches are as plain as can be: $f$ always says $+1$ and $g$ always says $-1$, while the target climbs smoothly from one to the other. We fit one gate to each mixture of the squared loss, with a library optimiser and weights of size at most 50. Then we run each gate in all three ways.
+# Does the choice matter for what is learned? In this last experiment the branches are as plain as can be: $f$ always says $+1$ and $g$ always says $-1$, while the target climbs smoothly from one to the other. We fit one gate to each mixture of the squared loss, with a library optimiser that keeps each weight between $-50$ and $50$. Then we run each gate in all three ways.
 
 # %%
 if grader.ready("mixing_sides"):
