@@ -5,21 +5,23 @@ Cells are nbformat 4 dicts whose `source` is one string.
 
 import hashlib
 import re
-from collections.abc import Mapping, Sequence
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
+from itertools import pairwise, takewhile
 from typing import Any
 
 Cell = Mapping[str, Any]
 
 PLACEHOLDER = "_Type your answer here, replacing this text._"
-_COMMENT = re.compile(r"<!-- (?:BEGIN|END) QUESTION -->")
-_SIMILAR = 0.6  # The share of its words that an edited cell keeps.
+QUESTION_EDGE = re.compile(r"<!-- (?:BEGIN|END) QUESTION -->")
+_SIMILAR = 0.5  # The share of its three-word phrases that an edited cell keeps.
 
 
 @dataclass(frozen=True)
 class Answer:
-    """Where one question was answered. If not `sure`, `cells` is the whole region around it."""
+    """Where one question was answered. If not `sure`, `cells` is all that was typed around it."""
 
     cells: tuple[int, ...]
     sure: bool
@@ -38,7 +40,7 @@ def is_answer(cell: Cell) -> bool:
 
 def text_of(cell: Cell) -> str:
     """Return a cell's source without the differences that editors introduce."""
-    return "\n".join(line.rstrip() for line in cell["source"].splitlines()).strip("\n")
+    return "\n".join(map(str.rstrip, cell["source"].splitlines())).strip("\n")
 
 
 def fingerprint(cells: Sequence[Cell]) -> str:
@@ -46,99 +48,237 @@ def fingerprint(cells: Sequence[Cell]) -> str:
     return hashlib.sha256(repr([t for cell in cells if (t := text_of(cell))]).encode()).hexdigest()
 
 
+def released_id(identity: str, occurrence: int = 1) -> str:
+    """Return a released cell's id. The identity of a provided cell is its source."""
+    return hashlib.sha256(f"{occurrence} {identity}".encode(errors="replace")).hexdigest()[:12]
+
+
+def is_pristine(cell: Cell) -> bool:
+    """Say whether this is a provided cell as some release had it, perhaps an earlier one."""
+    return cell.get("id") == released_id(cell["source"]) and not cell.get("attachments")
+
+
 def align(release: Sequence[Cell], cells: Sequence[Cell]) -> dict[int, int]:
     """Map the positions of released cells to those of their copies, edited or not, in `cells`."""
     pairs: dict[int, int] = {}
-    for key in (_unique_text, lambda cell: cell.get("id")):
-        ours, theirs = _index(release, key), _index(cells, key)
-        taken = set(pairs.values())
-        for value, i in ours.items():
-            if i not in pairs and value in theirs and theirs[value] not in taken:
-                pairs[i] = theirs[value]
-    for i, cell in enumerate(release):
-        if i not in pairs and not is_answer(cell):
+    ours, theirs = _index(release, _id), _index(cells, _id)
+    for key, i in ours.items():
+        if key in theirs and release[i]["source"] == cells[theirs[key]]["source"]:
+            pairs[i] = theirs[key]
+    for key_of in (_given_text, _id, _label):
+        if len(pairs) < len(release):
             taken = set(pairs.values())
-            free = [j for j in _gap(pairs, i, len(cells)) if j not in taken]
-            likeness, j = max(((_likeness(cell, cells[j]), -j) for j in free), default=(0, 0))
-            if likeness >= _SIMILAR:
-                pairs[i] = -j
+            ours, theirs = _index(release, key_of, pairs), _index(cells, key_of, taken)
+            pairs |= {i: theirs[key] for key, i in ours.items() if key in theirs}
+    for match in (_by_likeness, _by_text, _by_place):
+        if len(pairs) < len(release):
+            taken = set(pairs.values())
+            for (a, x), (b, y) in pairwise(_in_order(pairs, len(release), len(cells))):
+                if missing := [i for i in range(a + 1, b) if i not in pairs]:
+                    free = {j: cells[j] for j in range(x + 1, y) if j not in taken}
+                    pairs |= match({i: release[i] for i in missing}, free, a)
     return pairs
 
 
 def find_answers(release: Sequence[Cell], cells: Sequence[Cell]) -> dict[str, Answer]:
     """Return what the student wrote between each question's prompt and the next given cell."""
-    pairs = align(release, cells)
-    given = {i: j for i, j in pairs.items() if not is_answer(release[i])}
-    owners = {j: i for i, j in pairs.items()}
-    slots: dict[str, list[int]] = {}
-    for i, cell in enumerate(release):
-        if is_answer(cell):
-            slots.setdefault(question_of(cell) or "", []).append(i)
-
-    answers = {}
-    for question, own in slots.items():
-        found, sure = {pairs[i] for i in own if i in pairs}, True
-        for i in own:
-            before, after = _neighbours(given, i, len(release))
-            rivals = {question_of(c) for c in release[before + 1 : after] if is_answer(c)}
-            gap = _gap(given, i, len(cells))
-            loose = {j for j in gap if j not in owners}
-            found |= loose
-            in_order = after == len(release) or given[after] == gap.stop
-            sure &= in_order and (rivals == {question} or not loose)
-            # Some type their answer into the prompt above the answer cell or the text below it.
-            for k in (before, after):
-                if k in given and abs(k - i) == 1 and _was_added_to(release[k], cells[given[k]]):
-                    found.add(given[k])
-                    sure = False
-        starters = {"", *(text_of(release[i]) for i in own)}
-        written = [j for j in sorted(found) if _is_written(cells[j], starters)]
-        answers[question] = Answer(tuple(written), sure, untouched=not written)
-    return answers
+    search = _Search(release, cells)
+    search.between_landmarks()
+    search.behind_strays()
+    search.inside_given_cells()
+    search.nearby()
+    return {
+        question: Answer(tuple(sorted(found)), question not in search.unsure, untouched=not found)
+        for question, found in search.found.items()
+    }
 
 
-def _neighbours(pairs: Mapping[int, int], i: int, size: int) -> tuple[int, int]:
-    before = next((k for k in range(i - 1, -1, -1) if k in pairs), -1)
-    return before, next((k for k in range(i + 1, size) if k in pairs), size)
+class _Search:
+    """Positions `i`, `a` and `b` are in the release; `j`, `x` and `y` in the student's copy."""
+
+    def __init__(self, release: Sequence[Cell], cells: Sequence[Cell]) -> None:
+        self.release, self.cells, self.pairs = release, cells, align(release, cells)
+        self.owners = {j: i for i, j in self.pairs.items()}
+        self.slots = {i: question_of(c) or "" for i, c in enumerate(release) if is_answer(c)}
+        self.found: dict[str, set[int]] = {question: set() for question in self.slots.values()}
+        self.unsure: set[str] = set()
+        # A cell that shows nothing is no landmark: students type on either side of it.
+        self.given = {
+            i: j
+            for i, j in self.pairs.items()
+            if i not in self.slots and QUESTION_EDGE.sub("", release[i]["source"]).strip()
+        }
+        self.landmarks = _in_order(self.given, len(release), len(cells))
+        own = [j for j in range(len(cells)) if j not in self.owners]
+        known = {text_of(c): i for i, c in enumerate(release) if i not in self.slots} if own else {}
+        self.repeats = {j: known[text] for j in own if (text := text_of(cells[j])) in known}
+        starters = {"", PLACEHOLDER, *(_squeezed(release[i]) for i in self.slots)}
+        self.loose = {j for j in own if j not in self.repeats and _is_written(cells[j], starters)}
+        self.filled = set()
+        for i, question in self.slots.items():
+            blank = {"", _squeezed(release[i])}
+            if i in self.pairs and _is_written(cells[self.pairs[i]], blank):
+                self.filled.add(self.pairs[i])
+                self.found[question].add(self.pairs[i])
+
+    def between_landmarks(self) -> None:
+        """Claim the student's own cells for each question whose answer belongs there."""
+        for (a, x), (b, y) in pairwise(self.landmarks):
+            if slots := [i for i in range(a + 1, b) if i in self.slots]:
+                questions, region = {self.slots[i] for i in slots}, range(x + 1, y)
+                loose = self.loose.intersection(region)
+                guests = [j for j in region if not a < self.owners.get(j, slots[0]) < b]
+                mixed = len(questions) > 1 or guests
+                unpaired = any(i not in self.pairs for i in slots)
+                for question in questions:
+                    self._claim(question, loose, sure=not (mixed and loose))
+                    self._claim(question, self.filled.intersection(guests))
+                    if mixed and unpaired:  # Its text may have been merged into another's cell.
+                        self._claim(question, self.filled.intersection(region))
+                    self.unsure |= {self.slots[i] for i in slots if self._is_outside(i, region)}
+
+    def behind_strays(self) -> None:
+        """Claim the cells that follow a moved or repeated prompt, or a moved answer."""
+        placed = {j for _, j in self.landmarks}
+        strays = {j: i for i, j in self.given.items() if j not in placed} | self.repeats
+        moved = {j: i for j, i in self.owners.items() if self.slots.get(i) in self.unsure}
+        for j, i in (strays | moved).items():
+            if question := self.slots.get(i) or self.slots.get(i + 1):
+                following = range(j + 1, len(self.cells))
+                run = takewhile(
+                    lambda k: k not in self.repeats and self.owners.get(k) not in self.given,
+                    following,
+                )
+                self._claim(question, self.loose.intersection(run))
+
+    def inside_given_cells(self) -> None:
+        """Some type their answer into the prompt, or into the cell below the answer's."""
+        for i, j in self.pairs.items():
+            released, cell = self.release[i], self.cells[j]
+            if i not in self.slots and _was_added_to(released, cell):
+                questions = {question_of(released), self.slots.get(i + 1)}
+                appended = text_of(cell).startswith(text_of(released))
+                if not (appended and i + 1 in self.slots):
+                    questions.add(self.slots.get(i - 1))
+                for question in self.found.keys() & questions:
+                    self._claim(question, {j})
+
+    def nearby(self) -> None:
+        """Before a written answer is called missing, look just above and below its place."""
+        claimed = set().union(*(self.found[q] for i, q in self.slots.items() if self._is_prose(i)))
+        for n, ((a, _), (b, _)) in enumerate(pairwise(self.landmarks)):
+            for i in range(a + 1, b):
+                if i in self.slots and self._is_prose(i) and not self.found[self.slots[i]]:
+                    around = self.landmarks[max(n - 1, 0) : n + 3]
+                    near = self.loose.intersection(range(around[0][1], around[-1][1])) - claimed
+                    notes = {j for j in near if self.cells[j]["cell_type"] != "code"}
+                    self._claim(self.slots[i], notes)
+
+    def _claim(self, question: str, positions: set[int], sure: bool = False) -> None:
+        if positions and not sure:
+            self.unsure.add(question)
+        self.found[question] |= positions
+
+    def _is_outside(self, i: int, region: range) -> bool:
+        return i in self.pairs and self.pairs[i] not in region
+
+    def _is_prose(self, i: int) -> bool:
+        return self.release[i]["cell_type"] == "markdown"
 
 
-def _gap(pairs: Mapping[int, int], i: int, size: int) -> range:
-    """The student's cells from the copy of the last cell before `i` up to the next known one."""
-    start = pairs.get(_neighbours(pairs, i, i)[0], -1) + 1
-    return range(start, min((j for j in pairs.values() if j >= start), default=size))
+def _id(cell: Cell) -> object:
+    return cell.get("id")
 
 
-def _unique_text(cell: Cell) -> str | None:
+def _given_text(cell: Cell) -> object:
     text = text_of(cell)
-    return text if text != PLACEHOLDER else None
+    return text if text != PLACEHOLDER and not QUESTION_EDGE.fullmatch(text) else None
 
 
-def _index(cells: Sequence[Cell], key: Any) -> dict[str, int]:
-    """Positions by key, for the keys that occur once."""
-    seen: dict[str, list[int]] = {}
+def _label(cell: Cell) -> object:
+    label = (cell.get("metadata") or {}).get("mlcourse")
+    return isinstance(label, dict) and label.get("answer") and label.get("question")
+
+
+def _index(
+    cells: Sequence[Cell], key_of: Callable[[Cell], object], paired: Iterable[int] = ()
+) -> dict[str, int]:
+    """The positions of unpaired cells by key, for the keys that occur once."""
+    skipped, seen = set(paired), defaultdict(list)
     for position, cell in enumerate(cells):
-        if value := key(cell):
-            seen.setdefault(value, []).append(position)
-    return {value: positions[0] for value, positions in seen.items() if len(positions) == 1}
+        if position not in skipped and isinstance(key := key_of(cell), str) and key:
+            seen[key].append(position)
+    return {key: positions[0] for key, positions in seen.items() if len(positions) == 1}
 
 
-def _likeness(released: Cell, cell: Cell) -> float:
-    if text_of(released) == text_of(cell):
-        return 2
-    ours = released["source"].split()
-    theirs = cell["source"].split()[: 2 * len(ours) + 50]
-    if len(ours) < 5 or released["cell_type"] != cell["cell_type"]:
-        return 0
-    kept = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
-    return sum(block.size for block in kept if block.size > 2) / len(ours)
+def _in_order(pairs: Mapping[int, int], released: int, size: int) -> list[tuple[int, int]]:
+    """The longest run of pairs that keep their order, from before the start to past the end."""
+    ends: list[int] = []
+    ranked = []
+    for i, j in [(-1, -1), *sorted(pairs.items()), (released, size)]:
+        rank = bisect_left(ends, j)
+        ends[rank : rank + 1] = [j]
+        ranked.append((rank, i, j))
+    run: list[tuple[int, int]] = []
+    for rank, i, j in reversed(ranked):
+        if rank == len(ends) - len(run) - 1:
+            run.append((i, j))
+    return run[::-1]
 
 
-def _was_added_to(released: Cell, cell: Cell) -> bool:
-    if released["cell_type"] != "markdown":
-        return False
-    ours, theirs = ("".join(_COMMENT.sub("", c["source"]).split()) for c in (released, cell))
-    return len(theirs) > len(ours) or bool(cell.get("attachments") and theirs != ours)
+def _by_likeness(missing: dict[int, Cell], free: dict[int, Cell], start: int) -> dict[int, int]:
+    """Pair edited cells with the released cells that they keep most of, the best first."""
+    phrases = {i: _phrases(c) for i, c in missing.items() if c["source"] != PLACEHOLDER}
+    holders = defaultdict(list)
+    for i, held in phrases.items():
+        for phrase in held if len(held) > 2 else ():
+            holders[phrase].append(i)
+    ranked = []
+    for j, cell in free.items() if holders else ():
+        for i, kept in Counter(i for p in _phrases(cell) for i in holders.get(p, ())).items():
+            if (share := kept / len(phrases[i])) >= _SIMILAR:
+                ranked.append((-share, i, j))
+    pairs: dict[int, int] = {}
+    taken = set()
+    for _, i, j in sorted(ranked):
+        if i not in pairs and j not in taken and missing[i]["cell_type"] == free[j]["cell_type"]:
+            pairs[i] = j
+            taken.add(j)
+    return pairs
+
+
+def _by_text(missing: dict[int, Cell], free: dict[int, Cell], start: int) -> dict[int, int]:
+    """Pair cells whose text occurs more than once, in order."""
+    copies = defaultdict(list)
+    for j in reversed(free):
+        copies[text_of(free[j])].append(j)
+    return {i: same.pop() for i, cell in missing.items() if (same := copies[text_of(cell)])}
+
+
+def _by_place(missing: dict[int, Cell], free: dict[int, Cell], start: int) -> dict[int, int]:
+    """Pair an answer cell with the first of its kind below its prompt."""
+    if (slot := missing.get(start + 1)) and is_answer(slot):
+        for j, cell in free.items():
+            if cell["cell_type"] == slot["cell_type"] and len(missing) == 1:
+                return {start + 1: j} if not is_pristine(cell) else {}
+    return {}
+
+
+def _phrases(cell: Cell) -> set[tuple[str, str, str]]:
+    words = QUESTION_EDGE.sub("", cell["source"]).split()
+    return set(zip(words, words[1:], words[2:]))
+
+
+def _squeezed(cell: Cell) -> str:
+    return " ".join(QUESTION_EDGE.sub("", cell["source"]).split())
 
 
 def _is_written(cell: Cell, starters: set[str]) -> bool:
-    return _COMMENT.sub("", text_of(cell)).strip("\n") not in starters
+    typed = _squeezed(cell) not in starters
+    return bool(cell.get("attachments")) or (typed and not is_pristine(cell))
+
+
+def _was_added_to(released: Cell, cell: Cell) -> bool:
+    if released["source"] == cell["source"] or is_pristine(cell):
+        return False
+    return bool(Counter(_squeezed(cell).split()) - Counter(_squeezed(released).split()))

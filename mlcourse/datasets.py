@@ -1,14 +1,11 @@
 """The course's data. Nothing is downloaded."""
 
 from functools import cache
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
-_PACKAGE = Path(__file__).resolve().parent
-# Inside the package in a bundle or a wheel, beside it in a checkout.
-DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
+from mlcourse import DATA
 
 
 def mnist(

@@ -47,6 +47,12 @@ class Grader:
             print(f"⚠️ The results below may mislead. These checks fail: {', '.join(wrong)}.")
         return not waiting
 
+    def submit(self, notebook: str | None = None) -> None:
+        """Hand this notebook in. Does nothing unless a person is running it."""
+        from mlcourse.handin.live import hand_in
+
+        hand_in(self.lesson, notebook)
+
     def _state(self, question: str) -> str:
         known = self._verdicts.get(question)
         return "passed" if known and known.state == "passed" else self.check(question).state

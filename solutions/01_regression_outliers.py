@@ -1208,7 +1208,7 @@ if grader.ready("valves", "least_squares", "rescaling"):
 # %% [markdown]
 # ### Exercise 15: The gradient
 #
-# Implement $\nabla E(w)$ from Question 14(a). It must stay finite at scores of $\pm 1000$, where $e^{1000}$
+# Implement $\nabla E(w)$ from Question 14(a). It must stay accurate at scores of $\pm 1000$, where $e^{1000}$
 # overflows. The function `expit`, imported above, is a safe $\sigma$. Use array operations rather than a
 # loop over the rows: Section 7 will call this function more than a million times.
 #
@@ -1757,7 +1757,7 @@ if grader.ready("valves", "least_squares", "newton_regression"):
 #
 # <details><summary>Hint</summary>
 #
-# The paper case is a mistake. Make up two correctly classified cases, one narrow and one comfortable, and work those too.
+# The example in the paper case is misclassified. Make up two correctly classified cases, one narrow and one comfortable, and work those too.
 #
 # </details>
 
@@ -2423,7 +2423,7 @@ if grader.ready("valves", "least_squares", "gradient", "descent"):
 # accurate method, although it is the one that the prototypes leave alone. The fault lies with the
 # optimiser. The figure after Exercise 17 shows the loss still well above its minimum at 500 steps, and
 # the bias in particular has barely grown. With 10,000 steps the median falls to about $0.026$ and beats
-# least squares on the contaminated data. The Bayes error is about $0.022$, so on clean data least squares
+# least squares on the contaminated data. The Bayes error is over $0.021$, so on clean data least squares
 # leaves very little to win. Being robust and being accurate are separate claims.
 #
 # **(d)** The squared hinge and its gradient are exactly zero for $m \ge 1$, so the prototypes would not move
@@ -2443,8 +2443,8 @@ if grader.ready("valves", "least_squares", "gradient", "descent"):
 # - How to get from a probability and two costs to a decision, and what noisy labels do to a measured error.
 # - How to solve least squares, with data or with integrals, and how its solution follows a change of units.
 # - How to go from a loss to its gradient, its curvature and a training rule, for two classes or many.
-# - How to compare methods on shared data over many seeds, and how to ask whether a result is due to
-#   the loss, the data or the optimiser.
+# - How to compare methods on shared data over many seeds, and how to track down the cause of
+#   a surprising result.
 #
-# We took it on trust that gradient descent reaches the bottom in the end. Lesson 2 proves that it does,
+# We took it on trust that gradient descent reaches the bottom in the end. Lesson 2 proves when it does,
 # and says how many steps it needs.

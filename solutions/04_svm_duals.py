@@ -65,9 +65,9 @@ plots.use_style()
 #
 # $$L(z, \mu) = f(z) + \sum_k \mu_k\, g_k(z), \qquad D(\mu) = \min_z L(z, \mu),$$
 #
-# and the *dual* problem is to maximise $D$, which may be $-\infty$ for some $\mu$. In every problem here $f$ is a convex quadratic that is
-# bounded below on the feasible set, and the $g_k$ are affine. If a feasible point exists, you may use
-# these three facts without proof.
+# and the *dual* problem is to maximise $D$, which may be $-\infty$ for some $\mu$. In every problem
+# here $f$ is a non-negative convex quadratic and the $g_k$ are affine. If a feasible point exists, you
+# may use these three facts without proof.
 #
 # 1. *Weak duality.* $D(\mu) \le f(z)$ for every $\mu \ge 0$ and every feasible $z$.
 # 2. *Strong duality.* Both problems have solutions, and their optimal values are equal.
@@ -81,7 +81,8 @@ plots.use_style()
 # **The solver.** A *quadratic program* (QP) minimises a convex quadratic under linear constraints.
 # `solve_qp` below passes one, through the library `qpsolvers`, to the interior-point solver Clarabel.
 # Read its docstring now. The solver knows nothing about SVMs, and its answers are close rather than
-# exact: expect $10^{-11}$ where the mathematics says $0$.
+# exact: expect $10^{-11}$ where the mathematics says $0$. For the same reason a gap can come out
+# very slightly negative.
 
 
 # %%
@@ -735,7 +736,7 @@ if grader.ready("closest_pair", "hard_lagrangian", "hard_dual", "hard_certificat
 # %% [markdown]
 # ### Exercise 8: Scores without $w$
 #
-# Your solver and your certificate already work with any kernel. Only prediction is missing:
+# To draw a kernel machine, or to use one, we need its scores at new points:
 #
 # $$\text{score}(z) = \sum_i \alpha_i y_i\, k(x_i, z).$$
 #
@@ -811,6 +812,10 @@ def test_agrees_with_explicit_quadratic_features(kernel_scores, np):
 # %% [raw]
 # # END QUESTION
 
+# %% [markdown]
+# No straight line separates a disc from its surroundings. We try two kernels that can: the *quadratic*
+# kernel $(1 + x \cdot z)^2$ and the *radial basis function* (RBF) kernel $\exp(-\gamma\|x - z\|^2)$.
+
 
 # %%
 def linear_kernel(A, B):
@@ -848,8 +853,8 @@ if grader.ready("hard_dual", "hard_certificate", "kernel_scores"):
 
 # %% [markdown]
 # *Pause and look.* The street is straight in the feature space and curved here. On which curves do the
-# support vectors lie? Try `hard_dual` on these points with `linear_kernel`: what must the dual do when
-# the primal has no feasible point?
+# support vectors lie? With `linear_kernel`, `hard_dual` stops with an error on these points. What
+# happens to the dual when the primal has no feasible point?
 #
 # ## 3. The soft margin
 #
@@ -1937,8 +1942,8 @@ if grader.ready("squared_pieces"):
     plt.show()
 
 # %% [markdown]
-# *Pause and look.* Which examples did the tight slacks charge for, and what had those examples done
-# wrong? How does the cost after your repair compare with the printed optimum?
+# *Pause and look.* Which examples did the tight slacks charge needlessly, and where do they lie in
+# relation to the street? How does the cost after your repair compare with the printed optimum?
 
 # %% [raw]
 # # BEGIN QUESTION
@@ -2667,7 +2672,8 @@ if grader.ready("soft_dual", "coordinate_step", "coordinate_ascent"):
         ax.axhline(second_opinion[0], color="black", linestyle=":", label="Clarabel's optimum")
         ax.set(title=f"{name}: {len(history):,} sweeps", xlabel="sweep", ylabel="objective")
         ax.legend()
-        axes[2].loglog(sweeps, np.maximum(1 - low / high, 1e-8), color=colour, label=name)
+        shown = np.maximum(1 - low / high, 1e-8)  # A logarithmic axis has no room for 0.
+        axes[2].loglog(sweeps, shown, color=colour, label=name)
     axes[2].axhline(1e-6, color=plots.GREY, linestyle="--", label="tolerance")
     axes[2].set(title="The gap closes", xlabel="sweep", ylabel="relative gap")
     axes[2].legend()
@@ -2772,9 +2778,9 @@ def test_recomputing_a_row(cost_recomputed_row):
 # %% [markdown]
 # ### Question 28: When to stop, and why no bias?
 #
-# **(a)** The last cell counted the sweeps at which each bound got worse. Explain the difference. Then use
-# the figure to explain why the gap is a better stopping rule than "stop after 100 sweeps" or "stop when a sweep leaves
-# $\alpha$ exactly as it was".
+# **(a)** The experiment after Exercise 26 counted the sweeps at which each bound got worse. Explain the
+# difference. Then use its figure to explain why the gap is a better stopping rule than "stop after 100
+# sweeps" or "stop when a sweep leaves $\alpha$ exactly as it was".
 #
 # **(b)** What would happen if you ran coordinate ascent on the dual of Section 4, which has a bias? Suggest
 # the smallest change that would let it make progress.

@@ -1222,7 +1222,7 @@ def test_counts_rebuild_the_ordinary_perceptron(kernel_perceptron, np):
     from mlcourse.checks import call, seeded
 
     rng = seeded(507)
-    X, y = rng.integers(-3, 4, (14, 3)).astype(float), rng.permutation([1] * 9 + [-1] * 5)
+    X, y = rng.integers(-3, 4, (14, 3)) / 8, rng.permutation([1] * 9 + [-1] * 5)
     X[5], X[9], y[9] = 0, X[2], -y[2]  # A zero row and a contradiction: the mistakes never stop.
     w, counts = np.zeros(3), np.zeros(14)
     for i in list(range(14)) * 4:

@@ -1026,7 +1026,7 @@ if grader.ready("forward", "network_loss", "backprop", "finite_differences"):
         verdict = "pass" if central < 1e-6 else "FAIL"
         print(f"layer {l}       {one_sided:.1e}     {central:.1e}   {verdict}")
 
-    nudge_sizes = np.logspace(-12, -1, 23)
+    nudge_sizes = np.logspace(-12, -1, 12)
     worst_errors = np.array([relative_errors(h).max(axis=1) for h in nudge_sizes])
     fig, ax = plt.subplots()
     ax.loglog(nudge_sizes, worst_errors, "o-", markersize=4, label=["one-sided", "central"])
@@ -1266,7 +1266,7 @@ if grader.ready("forward", "network_loss", "backprop", "initial_layers", "moment
             losses.append(loss_at(theta, sizes, **xor_problem))
             return gradient_at(theta, sizes, **xor_problem)
 
-        momentum_descent(recording_gradient, theta, 1.0, 0.9, 300)
+        momentum_descent(recording_gradient, theta, 1.0, 0.9, 200)
         return losses
 
     xor_runs = {}
@@ -1369,7 +1369,7 @@ def planar_sample(name, n, rng):
 def draw_plane(ax, X, y, title, score=None, margins=False):
     """Draw labelled points and, if a score function is given, its decision boundary."""
     if score is not None:
-        plots.boundary(ax, score, (-1.15, 1.15, -1.15, 1.15), margins=margins, steps=120)
+        plots.boundary(ax, score, (-1.15, 1.15, -1.15, 1.15), margins=margins, steps=100)
     plots.points(ax, X, y, size=16)
     ax.set(xlim=(-1.15, 1.15), ylim=(-1.15, 1.15), xticks=[-1, 0, 1], yticks=[-1, 0, 1], aspect=1)
     ax.set(title=title, xlabel="$x_1$", ylabel="$x_2$")
@@ -1503,7 +1503,7 @@ def test_degree_two_matches_explicit_features(polynomial_kernel, np):
 # $$K_{ij} = \exp\big(-\gamma\,\|x_i - z_j\|^2\big).$$
 #
 # A large $\gamma$ means a *narrow* bump: $\gamma = 1/(2\,\text{width}^2)$. Write no Python loop. The
-# tests look only at values, but the figures below need tens of millions of entries. The fastest route
+# tests look only at values, but the figures below need millions of entries. The fastest route
 # expands the squared distance, so that one matrix product does most of the work. It has a catch:
 # rounding can leave a squared distance slightly below 0, and **no entry of $K$ may exceed 1**.
 #
@@ -1760,9 +1760,9 @@ def test_free_points_alone_fix_the_bias(support_and_bias, np):
 
     # An optimum built backwards: choose alpha, the margins and b, then a K that yields them.
     rng, C = seeded(618), 2.5
-    y = np.array([1, -1, 1, 1, -1, -1, -1, 1])
-    alpha = C * np.array([1e-10, 1e-10, 1 - 1e-10, 0.3, 0.6, 1 - 1e-10, 0.2, 0.5])
-    margins, b = np.array([1.8, 2.9, -0.7, 1, 1, 0.6, 1, 1]), rng.uniform(2, 3)
+    y = np.array([1, -1, 1, 1, 1, -1, -1, 1])
+    alpha = C * np.array([1e-10, 1e-10, 1 - 1e-10, 0.3, 0.2, 1 - 1e-10, 1 - 1e-10, 0.5])
+    margins, b = np.array([1.8, 2.9, -0.7, 1, 1, 0.6, 0.1, 1]), rng.uniform(2, 3)
     order = rng.permutation(8)
     y, alpha, g = y[order], alpha[order], (y * margins - b)[order]
     K = np.outer(g, g) / (g @ (alpha * y))
@@ -2313,7 +2313,7 @@ def test_a_zero_score_predicts_plus_one(cross_validate, np):
 # 3. Return the position of the chosen setting in the list, and its test accuracy.
 #
 # *On paper first:* estimates of $0.7, 0.9, 0.9$ choose position 1. If the refitted model gives the
-# scores $2, 0, -1, -3$ to test points labelled $+1, +1, +1, -1$, its accuracy is $0.75$.
+# scores $2, 0, -1, -3, 4$ to test points labelled $+1, +1, -1, -1, -1$, its accuracy is $0.8$.
 #
 # <details><summary>Hint</summary>
 #
@@ -2354,14 +2354,17 @@ def test_paper_case(tune_and_test, np):
         return np.asarray(X_new)[:, 0]
 
     train = {"X": np.array([[1.0], [-1]]), "y": np.array([1, -1])}
-    test = {"X_test": np.array([[2.0], [0], [-1], [-3]]), "y_test": np.array([1, 1, 1, -1])}
+    test = {
+        "X_test": np.array([[2.0], [0], [-1], [-3], [4]]),
+        "y_test": np.array([1, 1, -1, -1, -1]),
+    }
     result = call(
         tune_and_test, estimate=estimate, learn=learn, settings=["a", "b", "c"], **train, **test
     )
     best, accuracy = result.parts(2)
     best.equals(1, "Return the position of the first of the best settings.")
-    accuracy.diagnose(0.9, 0.75, "That is the estimate, not the accuracy on the test points.")
-    accuracy.equals(0.75, "Compare with the paper case. What does a score of 0 predict?")
+    accuracy.diagnose(0.9, 0.8, "That is the estimate, not the accuracy on the test points.")
+    accuracy.equals(0.8, "Compare with the paper case. What does a score of 0 predict?")
 
 
 # %%
@@ -2372,7 +2375,7 @@ def test_tuning_and_refit_see_exactly_the_training_set(tune_and_test, np):
     rng = seeded(626)
     X, y = rng.normal(size=(8, 2)), rng.permutation([1] * 3 + [-1] * 5)
     y_test = rng.permutation([1, 1, 1, -1, -1])
-    X_test = np.column_stack([y_test * [1, 1, -1, 1, -1] * 0.3, y_test])
+    X_test = np.column_stack([y_test * [1, 1, -1, 1, 1] * 0.3, y_test])
     ratings, rows, fitted = {0.1: 0.6, 5.0: 0.5, 2.0: 0.85, 9.0: 0.7}, [], []
 
     def estimate(setting, X_train, y_train):
@@ -2388,7 +2391,7 @@ def test_tuning_and_refit_see_exactly_the_training_set(tune_and_test, np):
     result = call(tune_and_test, estimate=estimate, learn=learn, settings=list(ratings), **data)
     honest = 2.0 in fitted and all(seen == sorted(zip(X[:, 0], y)) for seen in rows)
     result.require(honest, "tuning and a refit on the training set", "Check what you hand over.")
-    result.equals((2, 0.6), "Choose by the estimate.")
+    result.equals((2, 0.8), "Choose by the estimate.")
 
 
 # %%

@@ -487,7 +487,7 @@ if grader.ready("worst_perturbation", "robust_loss"):
 # # END QUESTION
 
 # %% [markdown]
-# ## 2. Fitting the points, missing the boxes
+# ## 2. Points and boxes in the plane
 #
 # A flexible model can bend its boundary round the data. Does it also leave room for error? In the
 # plane we can look. Here are 16 labelled points in the unit square, any two of them more than 0.2
@@ -1760,7 +1760,7 @@ if grader.ready("worst_perturbation", "attack_experiment"):
 # 1. Report the clean and attacked accuracies. How can the second be read off the histogram, and why?
 # 2. Why does clipping help the model? Could a cleverer attacker, who must also keep every pixel in
 #    $[0, 1]$, do better than to attack first and clip afterwards? Justify your answer.
-# 3. A report states: "Under this attack, logistic regression has an accuracy of 6 %." What is missing?
+# 3. A report quotes your figure as "the accuracy of logistic regression under attack". What is missing?
 
 # %% [raw]
 # # BEGIN SOLUTION
@@ -2053,7 +2053,7 @@ if grader.ready(
 
 # %% [raw]
 # # BEGIN QUESTION
-# name: transfer_is_not_robustness
+# name: judging_the_switch
 # manual: true
 # points: 3
 # rubric:
@@ -2062,7 +2062,7 @@ if grader.ready(
 #   - {id: bound, points: 1, text: "Any one attack gives only an upper bound on worst-case accuracy. For the linear model the attack is provably optimal, so its figure is exact."}
 
 # %% [markdown]
-# ### Question 20: A false sense of security
+# ### Question 20: Is the new model safe?
 #
 # 1. How well does the linear attack transfer? Use the two perturbations to suggest why.
 # 2. On the strength of the middle bar, the post office wants to announce that its new model is robust.

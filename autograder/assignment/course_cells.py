@@ -22,15 +22,23 @@ _DECLARATION = """\
 all the help that I had. *Type "I agree" here.*"""
 
 _SETUP = """\
-from mlcourse.grader import Grader
+try:
+    from mlcourse.grader import Grader
+except ImportError:  # On Colab or another hosted notebook, upload student.zip first.
+    import runpy
+    import zipfile
+
+    runpy.run_path(zipfile.ZipFile("student.zip").extract("start.py"))["set_up_hosted"]()
+    from mlcourse.grader import Grader
 
 grader = Grader("{name}")"""
 
 _HAND_IN = """\
 ## Hand in
 
-Restart the kernel and run all cells, so that your figures are up to date. Then save the notebook \
-and upload it."""
+Restart the kernel and run all cells, so that your figures are up to date. The last cell saves the \
+notebook, runs it once more from the top, lists what is still to do, and writes the file to upload, \
+with a PDF of your answers inside. You can run it as often as you like."""
 
 
 def with_course_cells(
@@ -47,7 +55,8 @@ def with_course_cells(
         declaration,
         _cell("code", _SETUP.format(name=name)),
     ]
-    return [*cells[:at], *front, *cells[at + 1 :], _cell("markdown", _HAND_IN)]
+    hand_in = [_cell("markdown", _HAND_IN), _cell("code", "grader.submit()")]
+    return [*cells[:at], *front, *cells[at + 1 :], *hand_in]
 
 
 def is_course_lesson(assignment: Assignment) -> bool:

@@ -60,7 +60,8 @@ def _assign(master: nbformat.NotebookNode, path: Path) -> Assignment:
     _label_placeholders(solved, blank)
     reference = Reference(solved["cells"])
     questions = tuple(_question(cells, assign, reference) for cells in sections.values())
-    name = assign.config.name or path.stem
+    config = assign.config
+    name = config.name or path.stem
     coded = [question.name for question in questions if question.cases]
     seed, seed_variable = assign.seeding
     return Assignment(
@@ -71,8 +72,9 @@ def _assign(master: nbformat.NotebookNode, path: Path) -> Assignment:
         solved=_finished(solved, name, questions),
         public_test_files={q: assign.test_file(q, hidden=False) for q in coded},
         test_files={q: assign.test_file(q, hidden=True) for q in coded},
-        files=_read_files(path.parent, assign.config.files),
-        staff_files=_read_files(path.parent, assign.config.autograder_files),
+        files=_read_files(path.parent, config.files),
+        staff_files=_read_files(path.parent, config.autograder_files),
+        inputs=(*config.files, *config.autograder_files, *filter(None, [config.config_file])),
         seed=seed,
         seed_variable=seed_variable,
     )

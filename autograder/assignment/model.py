@@ -65,6 +65,7 @@ class Assignment(Struct, frozen=True):
     variants: tuple[Variant, ...] = ()
     files: dict[str, bytes] = {}  # Beside the notebook, for everyone.
     staff_files: dict[str, bytes] = {}  # For the tests alone.
+    inputs: tuple[str, ...] = ()  # The files and folders that the master names, beside it.
     seed: int | None = None  # Otter's seeding before each cell.
     seed_variable: str | None = None
 

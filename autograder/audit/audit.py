@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 
 from autograder.assignment.model import Assignment, Variant
 from autograder.audit.mutants import mutants
-from autograder.judge.attempt import code_cells
-from autograder.judge.judge import Job
+from autograder.judge.job import Job, code_cells
 from autograder.judge.pool import Pool
 from autograder.judge.proof import reference_job, shortfalls
 from autograder.judge.results import GraderError, Result

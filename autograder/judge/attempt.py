@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -15,7 +15,6 @@ from autograder.sandbox.channel import Failure
 from autograder.sandbox.peer import Remote
 from autograder.sandbox.setup import Limits
 from autograder.sandbox.wire import CannotCross
-from mlcourse.answers import Cell
 
 MAX_RESTARTS = 50
 _PNG = b"\x89PNG\r\n\x1a\n"
@@ -26,16 +25,6 @@ class _Ran(msgspec.Struct):
     failures: list[Failure]
     figures: list[bytes]
     functions: dict[str, Any]
-
-
-def code_cells(cells: Sequence[Cell]) -> dict[int, str]:
-    """Return the sources to run, by their cell's number in the notebook."""
-    return {
-        number: cell["source"]
-        for number, cell in enumerate(cells, 1)
-        if cell["cell_type"] == "code"
-        and "otter_ignore" not in cell.get("metadata", {}).get("tags", ())
-    }
 
 
 class Attempt:

@@ -10,8 +10,9 @@ from typing import Any
 
 from autograder.assignment.model import Assignment, Case, Question, Variant
 from autograder.judge import wording
-from autograder.judge.attempt import Attempt, code_cells
+from autograder.judge.attempt import Attempt
 from autograder.judge.fork import Fork
+from autograder.judge.job import Job, code_cells
 from autograder.judge.meter import Stopped
 from autograder.judge.outputs import Outputs
 from autograder.judge.provided import Provided, parameters
@@ -22,16 +23,6 @@ from autograder.sandbox.peer import Remote
 from autograder.sandbox.setup import Limits
 from autograder.sandbox.wire import CannotCross
 from mlcourse import checks
-
-
-@dataclass(frozen=True)
-class Job:
-    """A notebook's code cells, by number. Only an audit sets the rest."""
-
-    cells: dict[int, str]
-    only: str | None = None  # One question instead of all.
-    seed: int = 0
-    explain_hidden: bool = False  # Word hidden failures in full: never for a student's eyes.
 
 
 @dataclass

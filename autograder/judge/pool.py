@@ -9,7 +9,6 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Self, TypeVar
@@ -20,22 +19,16 @@ from threadpoolctl import threadpool_limits
 from autograder.assignment import lessons
 from autograder.assignment.model import Assignment
 from autograder.errors import Refusal
-from autograder.judge.judge import Job, Judge
+from autograder.judge.job import Job
+from autograder.judge.judge import Judge
 from autograder.judge.meter import Overloaded
+from autograder.judge.options import Options
 from autograder.judge.results import GraderError, Result
 from autograder.judge.warm import WarmProcess, write_files
 from autograder.sandbox import confinement, linux
 from autograder.sandbox.setup import Limits
 
 Key = TypeVar("Key")
-
-
-@dataclass(frozen=True)
-class Options:
-    jobs: int | None = None  # Every core, by default.
-    full: bool = False
-    confined: bool = True
-    limits: Limits = Limits()
 
 
 class Pool:
@@ -47,14 +40,21 @@ class Pool:
         self._size = options.jobs or _cores()
         self._warm = WarmProcess()
         self._executor: ProcessPoolExecutor | None = None
-        self.closed_to_others: list[Path] = []
+        self.remarks: list[str] = []  # For the instructor.
+
+    @property
+    def started(self) -> bool:
+        return self._executor is not None
 
     def start(self, assignment: Assignment, secrets: Sequence[Path] = ()) -> None:
         """Get ready for `assignment`. Student code is kept from `secrets`, wherever they are."""
         self._assignment, self._secrets = assignment, secrets
         hidden = [*lessons.staff_folders(), *secrets]
         if self._mode == "user":
-            self.closed_to_others += confinement.close_to_others(hidden)
+            for path in confinement.close_to_others(hidden):
+                self.remarks.append(
+                    f"This kernel has no Landlock, so {path} is now closed to other users."
+                )
         self._warm.set_up(assignment, self._mode, self.options.limits, hidden)
         write_files(self._warm.home / "judge", assignment.files | assignment.staff_files, 0o700)
         self._executor = ProcessPoolExecutor(

@@ -2,8 +2,7 @@
 
 from autograder.assignment.model import Assignment
 from autograder.errors import Refusal
-from autograder.judge.attempt import code_cells
-from autograder.judge.judge import Job
+from autograder.judge.job import Job, code_cells
 from autograder.judge.results import GraderError, Result
 
 

@@ -8,6 +8,7 @@ from autograder.assignment import lessons
 from autograder.assignment.master import load
 from autograder.assignment.model import Assignment
 from autograder.errors import Refusal
+from autograder.files import changed, write
 from autograder.release import bundle, files, lint
 from autograder.release.files import Files, under
 from autograder.release.leaks import leaks
@@ -36,14 +37,16 @@ def release(masters: Sequence[Path], out: Path, check: bool = False) -> list[Ass
     in_course = [a for a, path in zip(assignments, masters) if path.parent == lessons.SOLUTIONS]
     notebooks = _lessons(NOTEBOOKS, [] if lessons.INSTALLED else in_course)
     if check:
-        drift = files.changed(NOTEBOOKS, notebooks.content) + _stale(notebooks)
+        drift = changed(NOTEBOOKS, notebooks.content) + _stale(notebooks)
         _refuse(f"notebooks/{name} is out of date: run `autograder release`." for name in drift)
     else:
+        student = shared | _lessons(out, assignments).content
         _write([
             notebooks,
             _lessons(out / "student", assignments),
             _lessons(out / "staff", assignments, solved=True),
             Target(out, under("student", shared), ["student/mlcourse"]),
+            Target(out, {"student.zip": files.zip_bytes(student)}, []),
         ])  # fmt: skip
     return assignments
 
@@ -58,14 +61,14 @@ def _stale(target: Target) -> list[str]:
 
 
 def _write(targets: list[Target]) -> None:
-    updates = [(target, files.changed(target.root, target.content)) for target in targets]
+    updates = [(target, changed(target.root, target.content)) for target in targets]
     _refuse(
         f"{path} holds somebody's edits. Move it away, or delete it, and release again."
         for target, names in updates
         for path in files.edited_notebooks(target.root, names)
     )
     for target, names in updates:
-        files.write(target.root, {name: target.content[name] for name in names})
+        write(target.root, {name: target.content[name] for name in names})
         for name in _stale(target):
             (target.root / name).unlink()
 

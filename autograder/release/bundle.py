@@ -6,7 +6,7 @@ import mlcourse
 from autograder.assignment.course_cells import is_course_lesson
 from autograder.assignment.model import Assignment
 from autograder.release.files import Files, notebook_bytes, read_tree, under
-from mlcourse.datasets import DATA
+from mlcourse import DATA
 
 
 def tests_folder(assignment: Assignment) -> str:

@@ -1,4 +1,4 @@
-"""A release is a mapping from relative paths to bytes. This makes, compares and writes them."""
+"""A release is a mapping from relative paths to bytes. This makes and inspects them."""
 
 import io
 import json
@@ -45,15 +45,6 @@ def read_tree(folder: Path) -> Files:
     }
 
 
-def changed(root: Path, files: Mapping[str, bytes]) -> list[str]:
-    """Return the files that are missing or different under `root`."""
-    return [
-        name
-        for name, content in files.items()
-        if not (root / name).is_file() or (root / name).read_bytes() != content
-    ]
-
-
 def stale(root: Path, files: Mapping[str, bytes], owned: Iterable[str]) -> list[str]:
     """Return what is left from an earlier release in the folders that hold nothing else."""
     present = (name for folder in owned for name in under(folder, read_tree(root / folder)))
@@ -65,16 +56,6 @@ def edited_notebooks(root: Path, names: Iterable[str]) -> Iterator[Path]:
     for path in (root / name for name in names if name.endswith(".ipynb")):
         if path.is_file() and not _is_as_released(path.read_bytes()):
             yield path
-
-
-def write(root: Path, files: Mapping[str, bytes]) -> None:
-    """Replace each file whole, so that an interrupted release leaves none half written."""
-    for name, content in files.items():
-        path = root / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_name(f".{path.name}.partial")
-        partial.write_bytes(content)
-        partial.replace(path)
 
 
 def _is_as_released(content: bytes) -> bool:

@@ -13,7 +13,7 @@ import mlcourse
 from autograder.errors import Refusal
 from autograder.sandbox import landlock, linux, seccomp
 from autograder.sandbox.setup import Limits, Mode
-from mlcourse.datasets import DATA
+from mlcourse import DATA
 
 _SYSTEM = """/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/fonts /usr/share/zoneinfo
     /etc/ld.so.cache /etc/localtime /etc/mime.types /dev/urandom /proc/cpuinfo /proc/meminfo

@@ -46,3 +46,11 @@ for history, second_opinion in climbs.values():
     assert np.allclose(history[-1], second_opinion, rtol=1e-5)
     assert np.diff(history[:, 0]).min() > -1e-12 and np.diff(history[:, 1]).max() > 1e-12
 assert len(climbs["1,000 digits"][0]) <= 100 and len(climbs["20 far points"][0]) > 1000
+
+# The disc has no linear hard margin, and the solver says so.
+try:
+    hard_dual(linear_kernel(X_disc, X_disc), y_disc)
+except ValueError as error:
+    assert "no minimum" in str(error)
+else:
+    raise AssertionError("The solver accepted an unbounded dual.")

@@ -1,30 +1,18 @@
-"""The `autograder` command. Each command imports what it needs, so that `--help` is instant."""
+"""The commands for those who edit lessons."""
 
-import os
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from autograder.assignment import lessons
-from autograder.errors import Refusal
+from autograder.cli.arguments import Jobs, Lessons, NoSandbox
+from autograder.judge.options import Options
 
-app = typer.Typer(
-    help="Release, grade and mark the Margins and Kernels course.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-
-_LESSON = "A number (03), a name, or the path of an Otter master."
-Lessons = Annotated[list[str] | None, typer.Argument(help=f"{_LESSON} Default: every lesson.")]
-Jobs = Annotated[int | None, typer.Option(min=1, help="How many at a time. Default: every core.")]
-NoSandbox = Annotated[bool, typer.Option("--no-sandbox", help="Run the code unconfined.")]
+commands = typer.Typer()
 
 
-@app.command()
+@commands.command()
 def release(
     lesson: Lessons = None,
     out: Annotated[Path, typer.Option(help="Where the bundles go.")] = Path("dist"),
@@ -37,7 +25,7 @@ def release(
     print(f"Lessons up to date, with no leak: {count}." if check else f"Released {count} to {out}.")
 
 
-@app.command()
+@commands.command()
 def audit(
     lesson: Lessons = None,
     seeds: Annotated[int, typer.Option(min=1, help="Repeat with this many test seeds.")] = 1,
@@ -48,7 +36,7 @@ def audit(
     """Prove the tests: reference full, blank zero, mistakes caught, alternatives accepted."""
     from autograder.assignment.master import load
     from autograder.audit.audit import audit
-    from autograder.judge.pool import Options, Pool
+    from autograder.judge.pool import Pool
 
     failed = False
     for master in _masters(lesson):
@@ -71,13 +59,3 @@ def audit(
 
 def _masters(names: list[str] | None) -> list[Path]:
     return [lessons.find_master(name) for name in names] if names else lessons.all_masters()
-
-
-def main() -> None:
-    # jsonschema would spend a second compiling this optional grammar, which no notebook needs.
-    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
-    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
-    try:
-        app()
-    except (Refusal, OSError) as error:
-        sys.exit(str(error))

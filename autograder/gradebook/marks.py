@@ -1,0 +1,85 @@
+"""Markers' decisions on written answers. They are stored by rubric item id, never as a total."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct, json, structs
+
+from autograder.assignment.model import Question
+from autograder.gradebook.book import Gradebook
+
+
+class Mark(Struct, frozen=True):
+    answer_digest: str  # Of the answer that the marker saw.
+    items: tuple[str, ...] = ()
+    adjustment: float = 0
+    comment: str = ""
+    version: int = 0  # Rises with each save.
+
+
+class Conflict(Exception):
+    """Somebody else saved this mark since it was read."""
+
+
+def written_questions(book: Gradebook) -> list[Question]:
+    """Return the questions to mark, with the rubric's points as staff have changed them."""
+    points = {(q, item): p for q, item, p in book.db.execute("SELECT * FROM rubric_points")}
+    return [
+        structs.replace(
+            q,
+            rubric=tuple(
+                structs.replace(i, points=points.get((q.name, i.id), i.points)) for i in q.rubric
+            ),
+        )
+        for q in book.assignment.written
+    ]
+
+
+def set_item_points(book: Gradebook, question: str, item: str, points: float) -> None:
+    book.db.execute("REPLACE INTO rubric_points VALUES (?, ?, ?)", [question, item, points])
+
+
+def marks_for(book: Gradebook, question: str) -> Mapping[str, Mark]:
+    """Return one question's marks, by student."""
+    rows = book.db.execute("SELECT student, mark FROM marks WHERE question = ?", [question])
+    return {student: json.decode(mark, type=Mark) for student, mark in rows}
+
+
+def mark_of(book: Gradebook, student: str, question: str) -> Mark | None:
+    query = "SELECT mark FROM marks WHERE question = ? AND student = ?"
+    rows = book.db.execute(query, [question, student]).fetchall()
+    return json.decode(rows[0][0], type=Mark) if rows else None
+
+
+def states_of(book: Gradebook, student: str) -> dict[str, tuple[str, bool, Mark | None]]:
+    """Return (the answer's digest, whether it is untouched, its mark) by question."""
+    query = """SELECT question, digest, untouched, mark
+        FROM answers LEFT JOIN marks USING (question, student) WHERE student = ?"""
+    return {
+        question: (digest, bool(untouched), mark and json.decode(mark, type=Mark))
+        for question, digest, untouched, mark in book.db.execute(query, [student])
+    }
+
+
+def save_mark(book: Gradebook, student: str, question: str, mark: Mark) -> Mark:
+    """Store `mark`, whose version must be that of the mark it replaces, or 0 for a first one."""
+    with book.transaction():
+        current = mark_of(book, student, question)
+        if mark.version != (current.version if current else 0):
+            raise Conflict
+        saved = structs.replace(mark, version=mark.version + 1)
+        book.db.execute(
+            "REPLACE INTO marks VALUES (?, ?, ?)", [question, student, json.encode(saved)]
+        )
+    return saved
+
+
+def score(question: Question, mark: Mark) -> float:
+    """Return the items' points plus the adjustment, kept between 0 and the question's points."""
+    earned = sum(item.points for item in question.rubric if item.id in mark.items) + mark.adjustment
+    return round(min(max(earned, 0), question.points), 5)
+
+
+def is_outdated(question: Question, mark: Mark, answer_digest: str) -> bool:
+    """Say whether the answer has changed, or a chosen item has left the rubric, since marking."""
+    known = {item.id for item in question.rubric}
+    return mark.answer_digest != answer_digest or not known.issuperset(mark.items)

@@ -1,0 +1,1 @@
+"""`autograder grade`: from a download, through the judges, into the gradebook."""

@@ -1,0 +1,1 @@
+"""What the gradebook gives back: tables, feedback, the class report and LMS files."""
