@@ -14,6 +14,8 @@ general. Answer written questions in the cell that says so, with mathematics bet
 Add as many cells of your own as you like."""
 
 _DECLARATION = """\
+**Name:** *your name and student number*
+
 **Collaborators:** *who you discussed this lesson with, or "none"*
 
 **Sources:** *books, pages and tools that you used, AI assistants included, or "none"*
@@ -24,10 +26,11 @@ all the help that I had. *Type "I agree" here.*"""
 _SETUP = """\
 try:
     from mlcourse.grader import Grader
-except ImportError:  # On Colab or another hosted notebook, upload student.zip first.
+except ImportError:  # Colab, or another hosted notebook.
     import runpy
     import zipfile
 
+    # Not found? Upload student.zip. On your own computer, begin with `python start.py` instead.
     runpy.run_path(zipfile.ZipFile("student.zip").extract("start.py"))["set_up_hosted"]()
     from mlcourse.grader import Grader
 
@@ -37,8 +40,9 @@ _HAND_IN = """\
 ## Hand in
 
 Restart the kernel and run all cells, so that your figures are up to date. The last cell saves the \
-notebook, runs it once more from the top, lists what is still to do, and writes the file to upload, \
-with a PDF of your answers inside. You can run it as often as you like."""
+notebook, runs it once more from the top, and lists what is still to do. It then writes a zip into \
+the folder `hand-in`, with this notebook and a PDF of your answers inside. **Upload that zip \
+yourself:** nothing is sent for you. You can run the cell as often as you like."""
 
 
 def with_course_cells(
