@@ -44,3 +44,8 @@ CREATE TABLE rubric_points (
     points REAL NOT NULL,
     PRIMARY KEY (question, item)
 );
+
+CREATE TABLE adjustments (
+    student TEXT PRIMARY KEY, -- Who may have handed in nothing.
+    adjustments BLOB NOT NULL
+);
