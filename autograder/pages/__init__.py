@@ -1,0 +1,1 @@
+"""What every HTML page shares: Markdown with mathematics, the templates and the stylesheet."""
