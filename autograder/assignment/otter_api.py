@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+import zipfile
 from collections.abc import Callable
 from contextlib import chdir
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from otter.assign.tests_manager import AssignmentTestsManager
 from otter.test_files import ExceptionTestFile
 
 from autograder.assignment.model import Case, Notebook
+from autograder.files import write
 
 MasterError = (utils.AssignNotebookFormatException, AssertionError, TypeError, ValueError)
 
@@ -131,24 +133,17 @@ class Assign:
 
 
 def autograder_zip(
-    tests: dict[str, str], files: dict[str, bytes], config: dict[str, Any], requirements: list[str]
-) -> bytes:
-    """Return the zip that `otter generate` makes from these test files and support files."""
+    tests: dict[str, str], config: dict[str, Any], requirements: list[str]
+) -> dict[str, bytes]:
+    """Return the content of the zip that `otter generate` makes. Support files go in `files/`."""
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        inputs = {f".tests/{name}.py": text.encode() for name, text in tests.items()}
-        inputs[".config.json"] = json.dumps(config).encode()
-        inputs[".requirements.txt"] = "\n".join(requirements).encode()
-        for name, content in (inputs | files).items():
-            Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_bytes(content)
-        generate.main(
-            tests_dir=".tests",
-            output_path=".autograder.zip",
-            config=".config.json",
-            requirements=".requirements.txt",
-            files=list(files),
-        )
-        return Path(".autograder.zip").read_bytes()
+        inputs = {f"tests/{name}.py": text.encode() for name, text in tests.items()}
+        inputs["otter_config.json"] = json.dumps(config).encode()
+        inputs["requirements.txt"] = "\n".join(requirements).encode()
+        write(Path(), inputs)
+        generate.main(python_version="3.11")
+        with zipfile.ZipFile("autograder.zip") as archive:
+            return {name: archive.read(name) for name in archive.namelist()}
 
 
 def _edge(cell: nbformat.NotebookNode, end: bool) -> str | None:
