@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from mlcourse.files import replace_file
+
 
 def changed(root: Path, files: Mapping[str, bytes]) -> list[str]:
     """Return the files that are missing or different under `root`."""
@@ -16,8 +18,4 @@ def changed(root: Path, files: Mapping[str, bytes]) -> list[str]:
 def write(root: Path, files: Mapping[str, bytes]) -> None:
     """Replace each file whole, so that an interruption leaves none half written."""
     for name, content in files.items():
-        path = root / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_name(f".{path.name}.partial")
-        partial.write_bytes(content)
-        partial.replace(path)
+        replace_file(root / name, content)

@@ -29,7 +29,8 @@ def save(notebook, path):
 
 def code(source):
     """A student's own code cell."""
-    return dict(cell_type="code", metadata={}, source=source, outputs=[], execution_count=None)
+    blank = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+    return blank | {"source": source}
 
 
 def rows(out):

@@ -1,7 +1,6 @@
 """Turns a master into an `Assignment`."""
 
 import ast
-import hashlib
 import re
 from collections import Counter
 from pathlib import Path
@@ -20,7 +19,7 @@ from autograder.assignment.otter_api import MasterCell
 from autograder.assignment.reference import Reference
 from autograder.assignment.variants import read_variants
 from autograder.errors import Refusal
-from mlcourse.answers import PLACEHOLDER, fingerprint, is_answer, question_of
+from mlcourse.answers import PLACEHOLDER, fingerprint, is_answer, question_of, released_id
 
 _HEADING = re.compile(r"^#+ +(.+)", re.MULTILINE)
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -158,7 +157,7 @@ def _finished(notebook: Notebook, name: str, questions: tuple[Question, ...]) ->
         # An answer cell keeps its id through a corrected release; any other, while its text stays.
         identity = f"answer {question_of(cell)}" if is_answer(cell) else cell["source"]
         seen[identity] += 1
-        cell["id"] = hashlib.sha256(f"{seen[identity]} {identity}".encode()).hexdigest()[:12]
+        cell["id"] = released_id(identity, seen[identity])
     metadata = {
         "kernelspec": _KERNEL,
         "otter": {"assignment_name": name},

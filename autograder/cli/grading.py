@@ -23,6 +23,9 @@ def grade(
     due: Due = None,
     jobs: Jobs = None,
     full: Annotated[bool, typer.Option("--full", help="Run the experiments too.")] = False,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="URL", help="Grade on this Dask cluster.")
+    ] = None,
     test_seconds: Annotated[
         float, typer.Option(min=0.1, help="CPU time for a test.")
     ] = _LIMITS.test_seconds,
@@ -39,7 +42,7 @@ def grade(
 
     total = max(_LIMITS.total_seconds, 10 * max(test_seconds, cell_seconds))
     limits = Limits(test_seconds, cell_seconds, total, memory_mb)
-    options = Options(jobs, full, not no_sandbox, limits)
+    options = Options(jobs, full, not no_sandbox, limits, scheduler)
     print(run.grade(lessons.find_master(lesson), submissions, out, options, due))
 
 

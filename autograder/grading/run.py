@@ -22,6 +22,7 @@ from autograder.judge.proof import reference_job, require_full_marks
 from autograder.reports.outputs import write_outputs
 
 if TYPE_CHECKING:
+    from autograder.grading.cluster import Cluster
     from autograder.judge.pool import Pool
 
 
@@ -53,7 +54,7 @@ class _Run:
     ) -> None:
         self._book, self._master, self._submissions = book, master, submissions
         self._options, self._stack = options, stack
-        self._pool: Pool | None = None
+        self._pool: Pool | Cluster | None = None
 
     def grade(self, due: datetime | None) -> str:
         book = self._book
@@ -96,19 +97,29 @@ class _Run:
             )
         return assignment
 
-    def _open_pool(self) -> "Pool":
-        from autograder.judge.pool import Pool
-
-        self._pool = self._pool or self._stack.enter_context(Pool(self._options))
+    def _open_pool(self) -> "Pool | Cluster":
+        if not self._pool:
+            self._pool = _new_pool(self._options)
+            self._stack.callback(self._pool.close)
         return self._pool
 
-    def _judges(self, assignment: Assignment) -> "Pool":
+    def _judges(self, assignment: Assignment) -> "Pool | Cluster":
         pool = self._open_pool()
         if not pool.started:
             pool.start(assignment, [self._master, self._submissions, self._book.folder])
             ((_, result),) = pool.grade([(None, reference_job(assignment))])
             require_full_marks(assignment, result)
         return pool
+
+
+def _new_pool(options: Options) -> "Pool | Cluster":
+    if options.scheduler:
+        from autograder.grading.cluster import Cluster
+
+        return Cluster(options)
+    from autograder.judge.pool import Pool
+
+    return Pool(options)
 
 
 @contextmanager

@@ -13,6 +13,7 @@ import psutil
 from autograder.errors import Refusal
 from autograder.judge.meter import TICK, Meter, Stopped
 from autograder.judge.warm import WarmProcess
+from autograder.sandbox import confinement
 from autograder.sandbox.channel import Broken, Channel, Failure
 from autograder.sandbox.peer import Peer
 from autograder.sandbox.setup import GREETING_SIZE, SERVICES
@@ -65,8 +66,10 @@ class Fork(Peer):
         with suppress(psutil.NoSuchProcess):
             self._process.kill()
         self._link.close()
-        try:
-            shutil.rmtree(self._scratch)
-        except (OSError, RecursionError):  # Student code can make folders too deep or closed.
-            for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
-                subprocess.run([*command, self._scratch], capture_output=True)
+        for path in confinement.litter(self._scratch):
+            try:
+                shutil.rmtree(path)
+            except (OSError, RecursionError):  # A file, or folders made too deep or closed.
+                if os.geteuid():
+                    subprocess.run(["chmod", "-R", "u+rwx", path], capture_output=True)
+                subprocess.run(["rm", "-rf", path], capture_output=True)

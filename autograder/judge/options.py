@@ -11,3 +11,4 @@ class Options:
     full: bool = False
     confined: bool = True
     limits: Limits = Limits()
+    scheduler: str | None = None  # The address of a Dask cluster to judge on.

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import msgspec
 
+from autograder.assignment.lessons import PACKAGE
 from autograder.assignment.model import Assignment
 from autograder.sandbox.setup import Limits, Mode, Setup
 from mlcourse.answers import is_answer
@@ -25,7 +26,13 @@ _ENVIRONMENT = ONE_THREAD | {
     "MALLOC_ARENA_MAX": "2",
 }
 _INHERITED = ("HOME", "PATH", "LD_LIBRARY_PATH", "MPLCONFIGDIR", "OPENBLAS_CORETYPE")
-_START = "from autograder.sandbox.warm import main; main()"
+# It runs this very copy of the package, however that came to be on our path.
+_START = f"""import sys
+sys.path.insert(0, {str(PACKAGE.parent)!r})
+import autograder, mlcourse
+del sys.path[0]
+from autograder.sandbox.warm import main
+main()"""
 
 
 class WarmProcess:

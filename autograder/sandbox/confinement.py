@@ -1,12 +1,14 @@
 """What student code may reach, and the steps by which a fork gives up the rest."""
 
 import os
+import pwd
 import resource
 import site
 import stat
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import mlcourse
@@ -18,7 +20,8 @@ from mlcourse import DATA
 _SYSTEM = """/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/fonts /usr/share/zoneinfo
     /etc/ld.so.cache /etc/localtime /etc/mime.types /dev/urandom /proc/cpuinfo /proc/meminfo
     /sys/devices/system/cpu /sys/fs/cgroup"""
-_FIRST_UID, _UIDS = 40_000, 20_000
+_SPARE_UIDS = range(60706, 61184)  # Above people's, and below those that systemd hands out.
+_OPEN_TO_ALL = ("/tmp", "/var/tmp", "/dev/shm", "/run/lock")
 
 
 def strongest_mode() -> Mode:
@@ -45,6 +48,17 @@ def close_to_others(secrets: Iterable[Path]) -> list[Path]:
     return opened
 
 
+def litter(scratch: str) -> list[str]:
+    """Return what a fork may have written: without Landlock, also in the folders open to all."""
+    found = [scratch]
+    owner = os.stat(scratch).st_uid if os.path.exists(scratch) else os.geteuid()
+    for folder in _OPEN_TO_ALL if owner != os.geteuid() else ():
+        for entry in os.scandir(folder) if os.path.isdir(folder) else ():
+            with suppress(FileNotFoundError):
+                found += [entry.path] if entry.stat(follow_symlinks=False).st_uid == owner else []
+    return found
+
+
 class Confinement:
     """Prepared once in the warm process, and entered by each fork."""
 
@@ -53,6 +67,7 @@ class Confinement:
         roots = {path.resolve() for path in (*_libraries(), shared) if path.exists()}
         hidden = [path.resolve() for path in secrets]
         self._readable = [(str(p), p.is_dir()) for root in roots for p in _without(root, hidden)]
+        self._uids = [uid for uid in _SPARE_UIDS if mode == "user" and not _is_taken(uid)]
         try:
             self._filter = b"" if mode == "none" else seccomp.build()
         except RuntimeError as error:
@@ -61,7 +76,7 @@ class Confinement:
     def enter(self, scratch: str, parent: int) -> None:
         self._limit_resources()
         if self._mode == "user":
-            _become_stranger(scratch)
+            _become_stranger(self._uids[os.getpid() % len(self._uids)], scratch)
         linux.die_with(parent)
         if self._mode != "none":
             linux.drop_privileges()
@@ -91,9 +106,15 @@ def lower(kind: int, value: int) -> None:
     resource.setrlimit(kind, (value, value))
 
 
-def _become_stranger(scratch: str) -> None:
-    """Become a user who owns nothing but `scratch`, and differs from the other forks' users."""
-    uid = _FIRST_UID + os.getpid() % _UIDS
+def _is_taken(uid: int) -> bool:
+    try:
+        return bool(pwd.getpwuid(uid))
+    except KeyError:
+        return False
+
+
+def _become_stranger(uid: int, scratch: str) -> None:
+    """Become a user who owns nothing but `scratch`."""
     os.chown(scratch, uid, uid)
     os.setgroups([])
     os.setgid(uid)
