@@ -2,18 +2,18 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import nbformat
-
+from mlcourse import BUNDLE
 from mlcourse.answers import Answer, Cell, find_answers, text_of
+from mlcourse.notebook import NotANotebook, mapping, parse
 
 RECORD = "release.json"  # In tests/NAME/.
-FOLDER = "hand-in"
-BUNDLE = Path(__file__).resolve().parents[2]
+HAND_IN = "hand-in"
+BACKUPS = "backups"
 
 
 class Problem(Exception):
@@ -25,28 +25,36 @@ class Question:
     name: str
     title: str
     written: bool
-    bonus: bool = False
+    bonus: bool
 
 
 @dataclass(frozen=True)
 class Release:
-    """One lesson as it was handed out, in the bundle at `root`."""
+    """One lesson as it was handed out."""
 
-    root: Path
     name: str
     title: str
+    tests: str  # Their folder, from the top of the bundle.
     questions: list[Question]
     notebook: dict[str, Any]
-    files: list[str]  # What else the lesson puts beside the notebook.
 
     @classmethod
-    def read(cls, record: Path) -> "Release":
+    def from_record(cls, record: bytes) -> "Release":
+        """Fields that a later release adds are ignored."""
         try:
-            fields = json.loads(record.read_bytes())
-            fields["questions"] = [Question(**question) for question in fields["questions"]]
-            return cls(record.parents[2], **fields)
+            fields = json.loads(record)
+            questions = [
+                Question(q["name"], q["title"], q["written"], q["bonus"])
+                for q in fields["questions"]
+            ]
+            notebook = parse(json.dumps(fields["notebook"]).encode())
+            return cls(fields["name"], fields["title"], fields["tests"], questions, notebook)
         except (ValueError, KeyError, TypeError) as error:
-            raise Problem(f"{record} is damaged. Copy it from the course's zip again.") from error
+            advice = "Copy it from the course's zip again."
+            raise Problem(f"This lesson's {RECORD}, under tests, is damaged. {advice}") from error
+
+    def record(self) -> bytes:
+        return f"{json.dumps(asdict(self), indent=1, sort_keys=True)}\n".encode()
 
     @property
     def cells(self) -> list[Cell]:
@@ -55,19 +63,24 @@ class Release:
 
 @dataclass(frozen=True)
 class Work:
-    """A student's saved notebook, and the release that it began as."""
+    """A student's saved notebook, and the release in the course's folder at `root`."""
 
     path: Path
     content: bytes
     notebook: dict[str, Any]
+    root: Path
     release: Release
 
     @classmethod
     def read(cls, path: Path) -> "Work":
         if not path.is_file():
             raise Problem(f"There is no file {path}. Put quotes around a name with spaces.")
-        notebook = _parse(content := path.read_bytes(), path)
-        return cls(path, content, notebook, _release_of(notebook, path))
+        try:
+            notebook = parse(content := path.read_bytes())
+        except NotANotebook as error:
+            advice = "Save it again from JupyterLab, or look for a copy in .ipynb_checkpoints."
+            raise Problem(f"{path} {error}. {advice}") from error
+        return cls(path.absolute(), content, notebook, *_release_of(notebook, path))
 
     @property
     def cells(self) -> list[Cell]:
@@ -77,61 +90,55 @@ class Work:
     def answers(self) -> dict[str, Answer]:
         return find_answers(self.release.cells, self.cells)
 
+    def cells_of(self, question: str) -> list[Cell]:
+        """Return what the student wrote for a question."""
+        answer = self.answers.get(question)
+        return [self.cells[position] for position in answer.cells] if answer else []
 
-def copies_of(lesson: str, folder: Path, since: float = 0) -> list[Path]:
+
+def label_of(notebook: dict[str, Any], key: str) -> str | None:
+    """Return the `lesson` or `fingerprint` that a notebook was released with, unless it is lost."""
+    value = mapping(notebook["metadata"].get("mlcourse")).get(key)
+    return value if isinstance(value, str) else None
+
+
+def record_path(lesson: str) -> str:
+    return f"tests/{lesson}/{RECORD}"
+
+
+def last_check_marker(folder: Path, lesson: str) -> Path:
+    return folder / ".ipynb_checkpoints" / f"{lesson}.last-check"
+
+
+def copies_of(lesson: str, folder: Path, since: float = 0) -> list[Work]:
     """Return the folder's notebooks of this lesson that were saved after `since`."""
     found = []
     for path in sorted(folder.glob("*.ipynb")):
         with suppress(Problem, OSError):
-            if path.stat().st_mtime > since and Work.read(path).release.name == lesson:
-                found.append(path)
+            if path.stat().st_mtime > since and (work := Work.read(path)).release.name == lesson:
+                found.append(work)
     return found
 
 
-def replace_file(path: Path, content: bytes) -> None:
-    """Write a file whole or not at all."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)
-
-
-def _parse(content: bytes, path: Path) -> dict[str, Any]:
-    """nbformat's own reader would refuse, or warn about, much that Jupyter opens."""
-    try:
-        notebook = json.loads(content)
-        if "worksheets" in notebook:
-            notebook = nbformat.reads(json.dumps(notebook), as_version=4)
-        notebook["metadata"] = dict(notebook.get("metadata") or {})
-        for cell in notebook["cells"]:
-            cell["cell_type"] = str(cell["cell_type"])
-            cell["source"] = "".join(cell.get("source") or "")
-            cell["metadata"] = dict(cell.get("metadata") or {})
-    except (ValueError, KeyError, TypeError, AttributeError, nbformat.ValidationError) as error:
-        raise Problem(
-            f"{path} is not a notebook, or is cut short. Open it in JupyterLab and save it again, "
-            "or look for an earlier copy in .ipynb_checkpoints."
-        ) from error
-    return notebook
-
-
-def _release_of(notebook: dict[str, Any], path: Path) -> Release:
-    """Names and metadata get lost, so the lesson is the one that shares most cells with it."""
-    roots = (path.absolute().parent, Path.cwd(), BUNDLE)
-    texts = {text_of(cell) for cell in notebook["cells"]}
-    label = notebook["metadata"].get("mlcourse")
-    named = label.get("lesson") if isinstance(label, dict) else None
+def _release_of(notebook: dict[str, Any], path: Path) -> tuple[Path, Release]:
+    """Names and metadata get lost or copied, so the cells have the last word."""
+    texts, named = set(map(text_of, notebook["cells"])), label_of(notebook, "lesson")
 
     def share(release: Release) -> float:
-        return sum(text_of(cell) in texts for cell in release.cells) / len(release.cells)
+        released = set(map(text_of, release.cells))
+        return len(released & texts) / len(released)
 
-    for root in roots:
-        records = {record.parent.name: record for record in root.glob(f"tests/*/{RECORD}")}
-        if isinstance(named, str) and named in records:
-            return Release.read(records[named])
-        best = max(map(Release.read, records.values()), key=share, default=None)
-        if best and not named and share(best) > 0.3:
-            return best
+    for root in (path.absolute().parent, Path.cwd(), BUNDLE):
+        records = {record.parent.name: record for record in root.glob(record_path("*"))}
+        own = Release.from_record(records.pop(named).read_bytes()) if named in records else None
+        if own and share(own) > 0.5:
+            return root, own
+        others = (Release.from_record(record.read_bytes()) for record in records.values())
+        best = max(others, key=share, default=None)
+        if best and share(best) > (0.5 if named else 0.3):
+            return root, best
+        if own:
+            return root, own
     raise Problem(
         f"{path} matches no lesson here. Keep it in the course's folder, beside the tests folder."
     )
