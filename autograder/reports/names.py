@@ -23,5 +23,5 @@ def feedback_names(students: Collection[str]) -> dict[str, str]:
     return names
 
 
-def _folded(student: str) -> str:
-    return unicodedata.normalize("NFKD", student.upper().casefold())
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKD", name.upper().casefold())

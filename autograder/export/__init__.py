@@ -1,0 +1,1 @@
+"""Final grades as a file that Canvas, Moodle or nbgrader takes."""
