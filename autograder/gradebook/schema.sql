@@ -29,6 +29,31 @@ CREATE TABLE images (
     content BLOB NOT NULL
 );
 
+-- What a later upload, or a later release, replaced.
+
+CREATE TABLE earlier_submissions (
+    student TEXT NOT NULL,
+    files_hash TEXT NOT NULL,
+    record BLOB NOT NULL,
+    code BLOB NOT NULL,
+    PRIMARY KEY (student, files_hash)
+);
+
+CREATE TABLE earlier_answers (
+    student TEXT NOT NULL,
+    question TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    answer BLOB NOT NULL,
+    PRIMARY KEY (student, question, digest)
+);
+
+-- Each record that has changed since a run last reached its summary, as it was then.
+
+CREATE TABLE unreported (
+    student TEXT PRIMARY KEY,
+    record BLOB NOT NULL
+);
+
 -- Written by staff. Grading never touches these.
 
 CREATE TABLE marks (
