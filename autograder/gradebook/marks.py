@@ -14,10 +14,13 @@ class Mark(Struct, frozen=True):
     adjustment: float = 0
     comment: str = ""
     version: int = 0  # Rises with each save.
+    marker: str = ""
+    decided: bool = True  # If not, it only keeps a comment or a version, and counts as no mark.
+    grouped: bool = False  # Given to all untouched answers at once.
 
 
 class Conflict(Exception):
-    """Somebody else saved this mark since it was read."""
+    """Somebody else changed this since it was read."""
 
 
 def written_questions(book: Gradebook) -> list[Question]:
@@ -35,11 +38,17 @@ def written_questions(book: Gradebook) -> list[Question]:
 
 
 def set_item_points(book: Gradebook, question: str, item: str, points: float) -> None:
-    book.db.execute("REPLACE INTO rubric_points VALUES (?, ?, ?)", [question, item, points])
+    """Change an item for everyone. Set back to the master's points, it follows the master again."""
+    rubric = next(q.rubric for q in book.assignment.written if q.name == question)
+    if any((i.id, i.points) == (item, points) for i in rubric):
+        query = "DELETE FROM rubric_points WHERE question = ? AND item = ?"
+        book.db.execute(query, [question, item])
+    else:
+        book.db.execute("REPLACE INTO rubric_points VALUES (?, ?, ?)", [question, item, points])
 
 
 def marks_for(book: Gradebook, question: str) -> Mapping[str, Mark]:
-    """Return one question's marks, by student."""
+    """Return one question's marks, decided or not, by student."""
     rows = book.db.execute("SELECT student, mark FROM marks WHERE question = ?", [question])
     return {student: json.decode(mark, type=Mark) for student, mark in rows}
 
@@ -51,13 +60,17 @@ def mark_of(book: Gradebook, student: str, question: str) -> Mark | None:
 
 
 def states_of(book: Gradebook, student: str) -> dict[str, tuple[str, bool, Mark | None]]:
-    """Return (the answer's digest, whether it is untouched, its mark) by question."""
+    """Return (the answer's digest, whether it is untouched, its decided mark) by question."""
     query = """SELECT question, digest, untouched, mark
         FROM answers LEFT JOIN marks USING (question, student) WHERE student = ?"""
     return {
-        question: (digest, bool(untouched), mark and json.decode(mark, type=Mark))
+        question: (digest, bool(untouched), _decided(mark))
         for question, digest, untouched, mark in book.db.execute(query, [student])
     }
+
+
+def _decided(stored: bytes | None) -> Mark | None:
+    return mark if stored and (mark := json.decode(stored, type=Mark)).decided else None
 
 
 def save_mark(book: Gradebook, student: str, question: str, mark: Mark) -> Mark:
@@ -73,10 +86,14 @@ def save_mark(book: Gradebook, student: str, question: str, mark: Mark) -> Mark:
     return saved
 
 
+def earned(question: Question, mark: Mark) -> float:
+    """Return the items' points plus the adjustment."""
+    return round(sum(i.points for i in question.rubric if i.id in mark.items) + mark.adjustment, 5)
+
+
 def score(question: Question, mark: Mark) -> float:
-    """Return the items' points plus the adjustment, kept between 0 and the question's points."""
-    earned = sum(item.points for item in question.rubric if item.id in mark.items) + mark.adjustment
-    return round(min(max(earned, 0), question.points), 5)
+    """Return what was earned, kept between 0 and the question's points."""
+    return min(max(earned(question, mark), 0), question.points)
 
 
 def is_outdated(question: Question, mark: Mark, answer_digest: str) -> bool:

@@ -73,11 +73,16 @@ def render_line(text: str) -> Markup:
 
 def as_typed(text: str) -> Markup:
     """Show text letter for letter, and say so if it is cut short."""
-    text = _EMBEDDED.sub("data:…", text)
+    text = without_picture_data(text)
     html = Markup('<pre class="typed">{}</pre>').format(_visible(text[:MAX_SHOWN]))
     if (rest := len(text) - MAX_SHOWN) > 0:
         html += Markup('<p class="notice">{:,} more characters are not shown.</p>').format(rest)
     return html
+
+
+def without_picture_data(text: str) -> str:
+    """Colab pastes a picture into the text itself."""
+    return _EMBEDDED.sub("data:…", text)
 
 
 class _Aside:
