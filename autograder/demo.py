@@ -12,8 +12,8 @@ from autograder.files import write
 from autograder.gradebook.book import FILE, Gradebook
 from autograder.grading.run import grade
 from autograder.judge.options import Options
-from autograder.release.files import notebook_bytes
 from mlcourse.answers import is_answer, question_of
+from mlcourse.notebook import serialise
 
 _PREFIX = "synthetic_"
 
@@ -49,7 +49,7 @@ def write_class(assignment: Assignment, size: int, folder: Path, seed: int = 0) 
     if folder.is_dir() and any(not path.name.startswith(_PREFIX) for path in folder.glob("[!.]*")):
         raise Refusal(f"{folder} holds other files than synthetic ones. Choose another --out.")
     for student, notebook in synthetic_class(assignment, size, seed):
-        write(folder, {f"{student}.ipynb": notebook_bytes(notebook)})
+        write(folder, {f"{student}.ipynb": serialise(notebook)})
 
 
 def _notebook(assignment: Assignment, student: str, rng: random.Random) -> Notebook:

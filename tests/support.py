@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from autograder.release.files import notebook_bytes
+from mlcourse.notebook import serialise
 
 ROOT = Path(__file__).resolve().parents[1]
 SMALL = ROOT / "benchmarks" / "small.py"
@@ -23,7 +23,7 @@ def autograder(*arguments, check=True, **options):
 
 def save(notebook, path):
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(notebook_bytes(notebook))
+    path.write_bytes(serialise(notebook))
     return path
 
 

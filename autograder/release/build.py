@@ -1,6 +1,7 @@
 """`autograder release`: check every master, build everything in memory, and only then write."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,9 +10,13 @@ from autograder.assignment.master import load
 from autograder.assignment.model import Assignment
 from autograder.errors import Refusal
 from autograder.files import changed, write
-from autograder.release import bundle, files, lint
-from autograder.release.files import Files, under
+from autograder.release import bundle, files, lint, nbgrader, student_zip
+from autograder.release.files import Files
+from autograder.release.gradescope import gradescope_zip
 from autograder.release.leaks import leaks
+from autograder.release.solutions_page import solutions_page
+from autograder.release.stock_otter import otter_zip
+from mlcourse.notebook import serialise
 
 NOTEBOOKS = lessons.SOLUTIONS.parent / "notebooks"
 
@@ -22,38 +27,69 @@ class Target:
 
     root: Path
     content: Files
-    owned: list[str]
+    owned: Sequence[str] = ()
 
 
-def release(masters: Sequence[Path], out: Path, check: bool = False) -> list[Assignment]:
-    """Write `notebooks/` and `out`. With `check`, write nothing and refuse if there is drift."""
-    _refuse(fault for master in masters for fault in lint.cell_faults(master))
-    assignments = [load(master) for master in masters]
-    _refuse(fault for assignment in assignments for fault in lint.question_faults(assignment))
-    shared = bundle.shared_files()
-    for assignment in assignments:
-        _refuse(leaks(assignment, shared | bundle.lesson_files(assignment)))
-
+def release(masters: Sequence[Path], out: Path, check: bool = False) -> str:
+    """Write `notebooks/` and `out`, and say what was done. With `check`, only refuse drift."""
+    masters, shared = list(dict.fromkeys(masters)), bundle.shared_files()
+    assignments = _checked(masters, shared)
     in_course = [a for a, path in zip(assignments, masters) if path.parent == lessons.SOLUTIONS]
     notebooks = _lessons(NOTEBOOKS, [] if lessons.INSTALLED else in_course)
     if check:
         drift = changed(NOTEBOOKS, notebooks.content) + _stale(notebooks)
         _refuse(f"notebooks/{name} is out of date: run `autograder release`." for name in drift)
-    else:
-        student = shared | _lessons(out, assignments).content
-        _write([
-            notebooks,
-            _lessons(out / "student", assignments),
-            _lessons(out / "staff", assignments, solved=True),
-            Target(out, under("student", shared), ["student/mlcourse"]),
-            Target(out, {"student.zip": files.zip_bytes(student)}, []),
-        ])  # fmt: skip
+        return f"Lessons up to date, with no leak: {len(assignments)}."
+
+    zipped = {**student_zip.earlier_lessons(out)}
+    zipped |= {assignment.name: bundle.lesson_files(assignment) for assignment in assignments}
+    _refuse(student_zip.clashes(zipped, shared))
+    _write([
+        notebooks,
+        _lessons(out / "student", assignments),
+        _lessons(out / "staff", assignments, solved=True),
+        *(Target(out / folder, shared, ["mlcourse"]) for folder in ("student", "staff")),
+        Target(out, student_zip.zip_files(zipped, shared)),
+        *_platforms(out, assignments),
+    ])  # fmt: skip
+    return "\n".join([
+        f"Released to {out}: {', '.join(assignment.name for assignment in assignments)}.",
+        f"{out / student_zip.ZIP} now holds: {', '.join(sorted(zipped))}.",
+        *(
+            f"{assignment.name} is left out of the nbgrader course: {obstacle}."
+            for assignment in assignments
+            if (obstacle := nbgrader.obstacle(assignment))
+        ),
+    ])  # fmt: skip
+
+
+def _checked(masters: Sequence[Path], shared: Files) -> list[Assignment]:
+    _refuse(fault for master in masters for fault in lint.cell_faults(master))
+    assignments = [load(master) for master in masters]
+    names = Counter(assignment.name for assignment in assignments)
+    _refuse(f"Two masters are both named {name}." for name in names if names[name] > 1)
+    _refuse(fault for assignment in assignments for fault in lint.question_faults(assignment))
+    for assignment in assignments:
+        _refuse(leaks(assignment, shared | bundle.lesson_files(assignment)))
+        theirs = serialise(nbgrader.released_notebook(assignment))
+        _refuse(leaks(assignment, {f"nbgrader/release/{assignment.name}.ipynb": theirs}))
     return assignments
 
 
 def _lessons(root: Path, assignments: Sequence[Assignment], solved: bool = False) -> Target:
     content = {n: c for a in assignments for n, c in bundle.lesson_files(a, solved).items()}
     return Target(root, content, [f"tests/{assignment.name}" for assignment in assignments])
+
+
+def _platforms(out: Path, assignments: Sequence[Assignment]) -> Iterator[Target]:
+    yield Target(out / "staff", {f"{a.name}.html": solutions_page(a) for a in assignments})
+    yield Target(out / "staff/otter", {f"{a.name}.zip": otter_zip(a) for a in assignments})
+    yield Target(out / "gradescope", {f"{a.name}.zip": gradescope_zip(a) for a in assignments})
+    fit = [assignment for assignment in assignments if not nbgrader.obstacle(assignment)]
+    course = nbgrader.course_files(fit)
+    if (out / "nbgrader" / nbgrader.CONFIG).exists():  # It is the instructor's to edit.
+        del course[nbgrader.CONFIG]
+    yield Target(out / "nbgrader", course, [f"source/{a.name}/mlcourse" for a in fit])
 
 
 def _stale(target: Target) -> list[str]:

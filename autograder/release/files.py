@@ -1,22 +1,14 @@
 """A release is a mapping from relative paths to bytes. This makes and inspects them."""
 
 import io
-import json
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from autograder.assignment.model import Notebook
 from mlcourse.answers import fingerprint
+from mlcourse.notebook import parse
 
 Files = dict[str, bytes]
-
-
-def notebook_bytes(notebook: Notebook) -> bytes:
-    """Lay a notebook out as Jupyter saves it."""
-    cells = [{**c, "source": c["source"].splitlines(keepends=True)} for c in notebook["cells"]]
-    text = json.dumps({**notebook, "cells": cells}, indent=1, sort_keys=True, ensure_ascii=False)
-    return f"{text}\n".encode()
 
 
 def zip_bytes(files: Mapping[str, bytes]) -> bytes:
@@ -60,8 +52,9 @@ def edited_notebooks(root: Path, names: Iterable[str]) -> Iterator[Path]:
 
 def _is_as_released(content: bytes) -> bool:
     try:
-        notebook = json.loads(content)
-        cells = [{"source": "".join(cell["source"])} for cell in notebook["cells"]]
-        return bool(notebook["metadata"]["mlcourse"]["fingerprint"] == fingerprint(cells))
+        notebook = parse(content)
+        return bool(
+            notebook["metadata"]["mlcourse"]["fingerprint"] == fingerprint(notebook["cells"])
+        )
     except (ValueError, KeyError, TypeError):
         return False

@@ -7,9 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from autograder.assignment.model import Assignment, Case, Notebook, Question
-from autograder.release.files import Files, notebook_bytes, under
+from autograder.release.files import Files, under
 from autograder.release.support import helper_for
-from mlcourse.answers import Cell, is_answer, question_of, released_id
+from mlcourse.answers import Cell, fingerprint, is_answer, question_of, released_id
+from mlcourse.notebook import serialise
+
+CONFIG = "nbgrader_config.py"
 
 _SHIPPED = Path(__file__).with_name("shipped")
 _SETUP = "from scoring import Grader\n\ngrader = Grader()"
@@ -37,16 +40,19 @@ def obstacle(assignment: Assignment) -> str | None:
 
 def course_files(assignments: Sequence[Assignment]) -> Files:
     """Return a course folder, in which `nbgrader generate_assignment NAME` is the next step."""
-    files = {"nbgrader_config.py": (_SHIPPED / "nbgrader_config.py").read_bytes()}
+    files = {CONFIG: (_SHIPPED / CONFIG).read_bytes()}
     for assignment in assignments:
-        notebook = {f"{assignment.name}.ipynb": notebook_bytes(source_notebook(assignment))}
+        notebook = {f"{assignment.name}.ipynb": serialise(source_notebook(assignment))}
         files |= under(f"source/{assignment.name}", _beside(assignment) | notebook)
     return files
 
 
 def source_notebook(assignment: Assignment) -> Notebook:
     cells = list(_cells(assignment))
-    metadata = {key: assignment.blank["metadata"][key] for key in ("kernelspec", "mlcourse")}
+    metadata = {
+        "kernelspec": assignment.blank["metadata"]["kernelspec"],
+        "mlcourse": {"lesson": assignment.name, "fingerprint": fingerprint(cells)},
+    }
     return {**assignment.blank, "cells": cells, "metadata": metadata}
 
 

@@ -1,0 +1,3 @@
+"""What runs inside Gradescope's container: one submission in, `results.json` out."""
+
+ASSIGNMENT = "assignment.msgpack"  # Its name in the zip.
