@@ -16,6 +16,7 @@ class Entry:
     total: float | None  # None unless it is final.
     penalty: float
     unsettled: list[str]
+    attention: list[str]
 
     def __str__(self) -> str:
         return label(self.record.student, self.record.name)
@@ -26,7 +27,7 @@ def entries(book: Gradebook) -> list[Entry]:
     for grade in grades(book):
         record, unsettled = replace(grade.record, result=None), grade.unsettled
         total = None if unsettled else grade.total
-        found.append(Entry(record, total, grade.penalty or 0, unsettled))
+        found.append(Entry(record, total, grade.penalty or 0, unsettled, grade.attention))
     if not found:
         raise Refusal(f"Nothing has been graded into {book.folder} yet.")
     return found

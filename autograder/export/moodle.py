@@ -27,7 +27,8 @@ def read_sheet(path: Path) -> Sheet:
     if modified is None:
         raise Refusal(f"{path} has no 'Last modified (grade)' column, which Moodle needs.")
     kept = [i for i in range(max(identifier, grade, modified) + 1) if not _is_comment(table, i)]
-    name = _find(table, "fullname", lambda cells: table.column("status") != 1)
+    status = table.column("status")
+    name = _find(table, "fullname", lambda _: status != 1)
     email = _find(table, "emailaddress", _is_emails)
     other_ids, changeable = table.columns("idnumber|username"), table.column("gradecanbechanged")
     people: dict[tuple[str, ...], Person] = {}
@@ -35,7 +36,9 @@ def read_sheet(path: Path) -> Sheet:
     for row in table.rows:
         alias, participant = _IDENTIFIER.findall(row[identifier])[0]
         person = Person(participant, alias=alias, cells=[row[i] for i in kept])
-        person.name, person.email = ("" if i is None else row[i] for i in (name, email))
+        person.name, person.email, person.status = (
+            "" if i is None else row[i] for i in (name, email, status)
+        )
         person.other_ids = [row[i] for i in other_ids]
         person = people.setdefault((participant, row[grade]), person)
         if changeable is not None and is_titled(row[changeable], "no|false"):

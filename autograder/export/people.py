@@ -18,6 +18,7 @@ class Person:
     other_ids: list[str] = field(default_factory=list)
     email: str = ""
     alias: str = ""  # What a download calls them under blind marking.
+    status: str = ""  # What the LMS says of their submission.
     cells: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
@@ -52,20 +53,17 @@ class Directory:
 
     def find(self, record: Record, listed: Person | None = None) -> Match:
         """`listed` is the submission's row in the roster, which may know more of its ids."""
-        found = self._with_id_of(record)
+        found, strangers = self._with_id_of(record), set()
         if record.layout == "Moodle" or (record.layout == "Canvas" and self._lms != "Canvas"):
             # The number may be a group's, or equal another person's number of another kind.
             strangers = {person for person in found if not _may_be(record, person)}
             found -= strangers
-        else:
-            strangers = set()
         if not found and listed:
             found = self.known_as(listed)
+        if by_name := not found:
+            found = self._with_name_of(record)
         if not found and strangers:
             return Match(why_not=f"that id belongs to {_all(strangers)}")
-        by_name = not found
-        if by_name:
-            found = self._with_name_of(record)
         if len(found) > 1:
             return Match(why_not=f"could be {_all(found)}", candidates=found)
         return Match(next(iter(found), None), by_name)

@@ -19,7 +19,8 @@ from autograder.reports.terminal import printable
 
 _SHOWN = 15  # Of the grades that stop an export.
 _NOT_FINAL = "Not final, so left out"
-_NOTHING = "Handed in nothing, so left out (give a grade with `autograder override --missing`)"
+_FLAGGED = "Final, but worth a look"
+_NOTHING = "Handed in nothing that was graded (to give a grade: autograder override --missing)"
 _NO_ROW = "Match no row, so left out"
 _UNLISTED = "Match no row of the roster, so written under their own id"
 _BY_NAME = "Matched by name alone"
@@ -111,7 +112,7 @@ class _Export:
         claimed = {p for match in matches.values() for p in (match.person, *match.candidates)}
         for person in people:
             if person not in claimed:
-                self.lists[_NOTHING].append(str(person))
+                self.lists[_NOTHING].append(f"{person}: {person.status}".removesuffix(": "))
 
     def _final(self, wanted: list[Entry]) -> list[Entry]:
         waiting = [f"{e}: {'; '.join(e.unsettled)}" for e in wanted if e.total is None]
@@ -126,7 +127,11 @@ class _Export:
             raise Refusal(printable(lines))
         if waiting:
             self.lists[_NOT_FINAL] = waiting
-        return [entry for entry in wanted if entry.total is not None]
+        final = [entry for entry in wanted if entry.total is not None]
+        for entry in final:
+            if entry.attention:
+                self.lists[_FLAGGED].append(f"{entry}: {'; '.join(entry.attention)}")
+        return final
 
     def _is_closed(self, sheet: Sheet, person: Person) -> bool:
         is_excused = sheet.current(person).casefold() in ("ex", "excused", "n/a")

@@ -11,7 +11,7 @@ from autograder.gradebook.book import Gradebook
 from autograder.gradebook.grades import Grade
 
 _BINS = 10
-_MISTAKES = 15
+_MISTAKES = 10
 
 
 @dataclass(slots=True)
@@ -53,11 +53,11 @@ class _Distribution:
         return statistics.fmean(self.scores)
 
     @property
-    def bins(self) -> list[tuple[float, float, int]]:
-        """(From, up to, how many). The last holds full marks and anything above."""
-        width = self.maximum / _BINS
+    def bins(self) -> list[tuple[int, int, int]]:
+        """(From, up to, how many), in percent. The last holds full marks and anything above."""
+        width, step = self.maximum / _BINS, 100 // _BINS
         counts = Counter(min(int(score / width + 1e-9), _BINS - 1) for score in self.scores)
-        return [(i * width, (i + 1) * width, counts[i]) for i in range(_BINS)]
+        return [(i * step, (i + 1) * step, counts[i]) for i in range(_BINS)]
 
 
 class Report:

@@ -1,0 +1,1 @@
+from gradebooks import book_fixture  # noqa: F401
