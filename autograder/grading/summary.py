@@ -1,71 +1,131 @@
 """What `autograder grade` prints at the end."""
 
+import shlex
 import statistics
 from collections import Counter
 from collections.abc import Iterator
+from datetime import datetime
 
 from autograder.gradebook.book import Gradebook, Record
 from autograder.gradebook.grades import grades
 from autograder.grading.batch import Changes
-from autograder.intake.download import Download
+from autograder.intake.upload import Download
+from autograder.judge.wording import UNANSWERED
+from autograder.reports.outputs import feedback_path
 
 _LISTED = 25
 _FEW = 3  # Below this many students, sharing an error means little.
 
 
 def summary(book: Gradebook, download: Download, changes: Changes, remarks: list[str]) -> str:
-    statuses, errors = Counter[str](), Counter[str]()
-    scores, attention, chosen, unmarked, late = [], list[str](), list[str](), 0, 0
-    for grade in grades(book):
-        statuses[grade.record.status] += 1
-        errors.update(_errors(grade.record))
-        scores += [] if grade.autograded is None else [grade.autograded]
-        attention += [f"{grade.record.student}: {reason}" for reason in grade.attention]
-        chosen += [f"{grade.record.student}: {remark}" for remark in grade.record.remarks]
-        unmarked, late = unmarked + len(grade.unmarked), late + bool(grade.late)
-
-    count = statuses.total()
+    """It lists what has changed since the last summary, also in runs that were interrupted."""
+    tally = _Tally(book)
+    moved, replaced = [], []
+    for then, now in book.take_unreported():
+        if differences := _differences(then, now):
+            moved.append(f"{now.student}: {differences}")
+        if then.files_hash != now.files_hash:
+            replaced.append(f"{now.student}: {_described(then)} -> {_described(now)}")
     lines = [
-        f"{shared} of {count} submissions share one error. Check the assignment first: {error}"
-        for error, shared in errors.most_common(3)
-        if shared > count / 2 and shared >= _FEW
+        *tally.shared_errors(),
+        *tally.figures(),
+        f"Layout: {download.layout}. Run now: {changes.judged} of {tally.statuses.total()}.",
+        *remarks,
+        *_section("Need a person", tally.attention, "report.html"),
+        *_section("Submissions that were replaced", replaced),
+        *_section("Scores that moved", moved),
+        *_section("Older in this download than in the gradebook, so not taken", changes.outdated),
+        *_section("Files chosen", tally.chosen, "report.html"),
+        *_section("Not part of any submission", download.left_out),
+        *_kept(changes.absent, download),
+        "",
+        f"Grades:    {book.folder / 'grades.csv'}",
+        f"Report:    {book.folder / 'report.html'}",
+        f"Feedback:  {feedback_path(book, download.uploads[0].student)}",
     ]
-    tally = ", ".join(f"{n} {status}" for status, n in statuses.most_common())
-    lines.append(f"{book.assignment.name}: {tally}{f', {late} late' if late else ''}.")
-    lines.append(f"Layout: {download.layout}. Run now: {changes.judged} of {count}.")
-    if scores:
-        top = sum(question.points for question in book.assignment.coded if not question.bonus)
-        lines.append(
-            f"Autograded points out of {top:g}: median {statistics.median(scores):g}, "
-            f"lowest {min(scores):g}, highest {max(scores):g}."
-        )
-    moved = [
-        f"{who}, {q}: {_score(a)} -> {_score(b)}"
-        for who, q, a, b in sorted(changes.moved, key=lambda m: m[0])
-    ]
-    lines += remarks
-    lines += _section("Need a person", attention, "report.html")
-    lines += _section("Scores that moved", moved)
-    lines += _section("Files chosen", chosen, "report.html")
-    lines += _section("Not part of any submission", download.left_out)
-    lines += _section(
-        "Not in this download, and kept from an earlier run", changes.absent, "grades.csv"
-    )
-    lines += ["", f"Grades:    {book.folder / 'grades.csv'}"]
-    if unmarked:
-        lines.append(f"Written answers to mark: {unmarked}.")
+    if tally.unmarked:
+        lines.append(f"Written answers to mark: {tally.unmarked}. Start with:")
+        lines.append(f"  autograder mark {shlex.quote(str(book.folder))}")
     return "\n".join(map(_printable, lines))
+
+
+class _Tally:
+    """The class in one pass."""
+
+    def __init__(self, book: Gradebook) -> None:
+        self._assignment, self._has_due = book.assignment, bool(book.setting("due", datetime))
+        self.statuses, self._errors, self._late = Counter[str](), Counter[str](), Counter[object]()
+        self.attention, self.chosen, self._scores = list[str](), list[str](), list[float]()
+        self.unmarked = self._untimed = 0
+        for grade in grades(book):
+            record = grade.record
+            self.statuses[record.status] += 1
+            self._errors.update(_errors(record))
+            self._late[grade.late] += 1
+            self._untimed += not record.submitted
+            self._scores += [] if grade.autograded is None else [grade.autograded]
+            self.attention += [f"{record.student}: {reason}" for reason in grade.attention]
+            self.chosen += [f"{record.student}: {remark}" for remark in record.remarks]
+            self.unmarked += len(grade.unmarked)
+
+    def shared_errors(self) -> Iterator[str]:
+        count = self.statuses.total()
+        for error, shared in sorted(self._errors.items(), key=lambda e: (-e[1], e[0]))[:3]:
+            if shared > count / 2 and shared >= _FEW:
+                yield f"{shared} of {count} submissions share one error. Look into it first:"
+                yield from (f"  {error}", "")
+
+    def figures(self) -> Iterator[str]:
+        counts = [f"{n} {status}" for status, n in self.statuses.most_common()]
+        counts += [f"{self._late[True]} late"] * bool(self._late[True])
+        yield f"{self._assignment.name}: {', '.join(counts)}."
+        if scores := self._scores:
+            top = sum(question.points for question in self._assignment.coded if not question.bonus)
+            yield (
+                f"Autograded points out of {top:g}: median {statistics.median(scores):g}, "
+                f"lowest {min(scores):g}, highest {max(scores):g}."
+            )
+        if self._has_due and self._untimed:
+            yield f"--due does not apply to {self._untimed}, for whom the download gives no time."
 
 
 def _errors(record: Record) -> set[str]:
     """One submission's failures, worded so that those of different students compare equal."""
+    if record.status == "grader_error":
+        return {f"grader_error: {record.detail}"}
+    if record.status == "wrong_assignment":
+        return {"wrong_assignment: is this the right lesson for this download?"}
     if not record.result:
-        return {record.detail if record.status == "grader_error" else record.status}
-    errors = {note.message for note in record.result.notes}.union(record.result.flags)
+        return {f"{record.status}: is this the right download?"}
+    errors = {_first_line(note.message) for note in record.result.notes}.union(record.result.flags)
     for question in record.result.questions:
-        if first := next((case for case in question.cases if not case.passed), None):
-            errors.add(f"{question.name}: {first.message.partition(chr(10))[0]}")
+        first = next((case for case in question.cases if not case.passed), None)
+        if first and first.message != UNANSWERED:
+            errors.add(f"{question.name}, {first.name}: {_first_line(first.message)}")
     return errors
+
+
+def _differences(then: Record, now: Record) -> str:
+    old, new = (record.result.scores if record.result else {} for record in (then, now))
+    if bool(old) != bool(new):
+        return f"{_outcome(then)} -> {_outcome(now)}"
+    changed = (question for question in old | new if old.get(question) != new.get(question))
+    return ", ".join(f"{q} {_score(old.get(q))} -> {_score(new.get(q))}" for q in changed)
+
+
+def _outcome(record: Record) -> str:
+    return f"{sum(record.result.scores.values()):g} points" if record.result else record.status
+
+
+def _described(record: Record) -> str:
+    return record.file or record.status
+
+
+def _kept(absent: list[str], download: Download) -> Iterator[str]:
+    if absent and download.uploads[0].alone:
+        yield from ("", f"Graded as {download.uploads[0].student}; {len(absent)} others are kept.")
+    else:
+        yield from _section("Not in this download, and kept", absent, "grades.csv")
 
 
 def _section(title: str, items: list[str], full_list: str | None = None) -> Iterator[str]:
@@ -77,10 +137,14 @@ def _section(title: str, items: list[str], full_list: str | None = None) -> Iter
             yield f"  and {len(items) - _LISTED} more, in {full_list}"
 
 
+def _first_line(text: str) -> str:
+    return text.partition("\n")[0][:300]
+
+
 def _score(score: float | None) -> str:
     return "blank" if score is None else f"{score:g}"
 
 
 def _printable(line: str) -> str:
     """Students choose file names and error texts, which must not steer the terminal."""
-    return "".join(c if c.isprintable() else " " for c in line[:400])
+    return "".join(c if c.isprintable() else " " for c in line[:2000])

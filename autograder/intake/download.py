@@ -1,120 +1,195 @@
 """Recognises a download's layout, and accounts for every file in it."""
 
-import re
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from autograder.errors import Refusal
-from autograder.intake import lms
-from autograder.intake.entries import Entry, Unreadable, file_entry, folder_entries, zip_entries
-from autograder.intake.notebook import CHECKPOINTS, may_be_notebook
-from autograder.intake.upload import Upload
+from autograder.intake import names
+from autograder.intake.entries import (
+    MAX_NESTING,
+    Entry,
+    Unreadable,
+    below,
+    file_entry,
+    folder_entries,
+    readable,
+    within,
+    zip_entries,
+)
+from autograder.intake.layouts import blackboard, canvas, gradescope, moodle, nbgrader, plain
+from autograder.intake.upload import PLAIN, Download, Upload
 
-_FORMATS: dict[str, Callable[[list[Entry]], list[Upload]]] = {
-    "Gradescope": lms.gradescope,
-    "Moodle": lms.moodle,
-    "Blackboard": lms.blackboard,
-    "Canvas": lms.canvas,
-}
-_EXTENSION = re.compile(r"(\.ipynb)?\.\w{1,5}$", re.IGNORECASE)
-_WORK = (".ipynb", ".zip", ".pdf", ".html", ".py", ".docx", ".rar", ".7z", ".gz", ".tar")
-_OTTER_MARK = "__zip_filename__"
-
-
-@dataclass
-class Download:
-    layout: str
-    uploads: list[Upload]
-    left_out: list[str] = field(default_factory=list)  # Files that are nobody's work.
+_CROWD = 5  # So many differently named notebooks in one student's place are several students'.
 
 
 def open_download(path: Path, assignment: str, apart_from: Path | None = None) -> Download:
     """Group the files of a notebook, folder or zip by student. `apart_from` is not looked at."""
     if not path.exists():
         raise Refusal(f"{path} does not exist.")
-    if path.is_dir():
-        entries = list(folder_entries(path.resolve(), apart_from and apart_from.resolve()))
-    elif path.suffix.lower() == ".zip":
-        try:
-            entries = zip_entries(path)
-        except Unreadable as error:
-            raise Refusal(f"{error}. Download it again.") from error
-        if any(entry.parts == (_OTTER_MARK,) for entry in entries):
-            entries = [file_entry(path)]
-    else:
-        entries = [file_entry(path)]
-    download = _group(entries, assignment)
-    if not download.uploads:
-        raise Refusal(f"{path} holds no submissions.")
-    download.uploads.sort(key=lambda upload: upload.student)
-    return download
-
-
-def _group(entries: list[Entry], assignment: str) -> Download:
-    for layout, read in _FORMATS.items():
-        if uploads := read(entries):
-            taken = {
-                id(entry) for upload in uploads for entry in upload.entries + upload.superseded
-            }
-            rest = _plain([entry for entry in entries if id(entry) not in taken])
-            students = {upload.student for upload in uploads}
-            for upload in rest.uploads:
-                upload.remarks.append(f"This is not named as {layout} names its files.")
-                upload.student += " (extra file)" if upload.student in students else ""
-            left_out = [path for path in rest.left_out if path != lms.GRADESCOPE_INDEX]
-            return Download(layout, uploads + rest.uploads, left_out)
-    wrapper = _wrapper(entries)
-    if wrapper is None:
-        return _nbgrader(entries, assignment) or _plain(entries)
-    inside = [
-        replace(e, parts=e.parts[1:]) for e in entries if e.parts[0] == wrapper and e.parts[1:]
-    ]
-    download = _group(inside, assignment)
-    download.left_out += sorted({entry.parts[0] for entry in entries} - {wrapper})
-    return download
-
-
-def _wrapper(entries: list[Entry]) -> str | None:
-    """Return the folder that holds the whole class, if the class is not at the top."""
-    work = [e for e in entries if e.name.lower().endswith(_WORK) and CHECKPOINTS not in e.parts]
-    if any(entry.parts[0] == "submitted" and len(entry.parts) > 2 for entry in entries):
-        return "submitted"
-    if len({entry.parts[0] for entry in work}) != 1 or len(work[0].parts) == 1:
-        return None
-    top = work[0].parts[0]
-    inner = [replace(e, parts=e.parts[1:]) for e in entries if e.parts[0] == top and e.parts[1:]]
-    several = len({_stem(e.parts[1]) for e in work if not e.name.startswith("Untitled")}) > 1
-    if any(e.parts == ("timestamp.txt",) or e.parts[1:] == ("timestamp.txt",) for e in inner):
-        return None
-    is_lms = any(read(inner) for read in _FORMATS.values())
-    return top if several or is_lms or _wrapper(inner) else None
-
-
-def _nbgrader(entries: list[Entry], assignment: str) -> Download | None:
-    """`submitted/` holds every assignment, so keep only this one's folders."""
-    if not any(entry.parts[1:] == (assignment, "timestamp.txt") for entry in entries):
-        return None
-    stamped = {entry.parts[:2] for entry in entries if entry.parts[2:] == ("timestamp.txt",)}
-    others = {folder for folder in stamped if folder[1] != assignment}
-    download = _plain([entry for entry in entries if entry.parts[:2] not in others])
-    return Download("nbgrader", download.uploads, download.left_out + sorted(map("/".join, others)))
-
-
-def _plain(entries: list[Entry]) -> Download:
-    """A student is a folder, or the files that share a stem."""
-    uploads: dict[str, Upload] = {}
-    left_out = []
-    for entry in entries:
-        in_folder = len(entry.parts) > 1
-        is_work = in_folder or entry.name.lower().endswith(_WORK) or may_be_notebook(entry)
-        if is_work and entry.parts[0] != CHECKPOINTS:
-            student = entry.parts[0] if in_folder else _stem(entry.name)
-            uploads.setdefault(student, Upload(student)).entries.append(entry)
+    sorter = _Sorter(assignment)
+    try:
+        if path.is_dir():
+            entries = folder_entries(path.resolve(), apart_from and apart_from.resolve())
+            download = sorter.of_folder(readable(path.resolve().name), entries)
         else:
-            left_out.append(entry.path)
-    return Download("plain", list(uploads.values()), left_out)
+            download = sorter.of_file(file_entry(path))
+    except Unreadable as error:
+        raise Refusal(f"{error}. Download it again.") from error
+    if not download.uploads:
+        found = f", only {', '.join(download.left_out[:5])}" if download.left_out else ""
+        raise Refusal(f"{path} holds no submissions{found}.")
+    source, first = readable(path.resolve()), download.uploads[0]
+    for upload in download.uploads:
+        upload.source = source
+    if download.uploads == [first] and not sorter.names.is_personal(first.student):
+        first.handle, first.guessed = source, True  # The next `hw3.ipynb` may be another's.
+    return download
 
 
-def _stem(name: str) -> str:
-    return _EXTENSION.sub("", name) or name
+class _Sorter:
+    def __init__(self, assignment: str) -> None:
+        self.names = names.Names(assignment)
+
+    def of_file(self, entry: Entry) -> Download:
+        if entry.name.lower().endswith(".zip"):
+            entries = zip_entries(entry)
+            if not any(inner.parts == (names.OTTER_MARK,) for inner in entries):
+                download = self._of_class(names.stem(entry.name), entries, zips=1)
+                if not entries or self._is_class(names.stem(entry.name), download):
+                    return download
+        return self._alone([entry])
+
+    def of_folder(self, name: str, entries: list[Entry]) -> Download:
+        download = self._of_class(name, entries)
+        is_own = any(upload.student == self.names.assignment for upload in download.uploads)
+        is_own = is_own and (self.names.is_personal(name) or len(download.uploads) > 1)
+        if (is_own or moodle.read([Entry((name,))])) and not self._is_class(name, download):
+            return self._alone(within((name,), entries))
+        return download
+
+    def _alone(self, entries: list[Entry]) -> Download:
+        download = _accounted(entries, self._by_name(entries) or plain.read(entries))
+        for upload in download.uploads:
+            upload.alone = True
+        return download
+
+    def _by_name(self, entries: list[Entry]) -> list[Upload]:
+        """A student's file name can imitate any LMS's, so take the one that explains the most."""
+        readings = moodle.read(entries), blackboard.read(entries), canvas.read(entries, self.names)
+        return max(readings, key=lambda uploads: len({e.parts[0] for e in _taken(uploads)}))
+
+    def _of_class(self, name: str, entries: list[Entry], zips: int = 0) -> Download:
+        """`name` is that of the folder or zip that holds `entries`, inside so many `zips`."""
+        if uploads := nbgrader.read(entries, self.names.assignment, name):
+            uploads += plain.read([entry for entry in entries if len(entry.parts) == 1])
+            return _accounted(entries, uploads)
+        if uploads := gradescope.read(entries) or self._by_name(entries):
+            extra = plain.read(_rest(entries, uploads))
+            for upload in extra:
+                upload.remarks.append(f"This is not named as {uploads[0].layout} names its files.")
+            return _accounted([e for e in entries if e.path != gradescope.INDEX], uploads + extra)
+        uploads = plain.read(entries)
+        folders = {upload.student for upload in uploads if _holds_notebook(upload)}
+        if folders - nbgrader.BESIDE == {nbgrader.FOLDER}:
+            uploads = [upload for upload in uploads if upload.student == nbgrader.FOLDER]
+        return self._opened(_accounted(entries, uploads), zips)
+
+    def _opened(self, download: Download, zips: int) -> Download:
+        """Replace each folder or zip that holds a class by that class."""
+        own, nested, left_out = [], list[Upload](), download.left_out
+        is_sole = len(download.uploads) == 1
+        for upload in download.uploads:
+            if inner := self._class_in(upload, is_sole, zips):
+                prefix = f"{upload.handle.removesuffix('/')}/"
+                for member in inner.uploads:
+                    member.handle = (
+                        prefix * (member.layout == PLAIN and not is_sole) + member.handle
+                    )
+                nested += inner.uploads
+                left_out += [prefix + path for path in inner.left_out]
+            else:
+                own.append(upload)
+        return Download(own + _latest(nested), left_out)
+
+    def _class_in(self, upload: Upload, is_sole: bool, zips: int) -> Download | None:
+        name, first = upload.student, upload.entries[0]
+        is_folder, is_named = len(first.parts) > 1, names.is_collection(name)
+        if is_folder:
+            entries = below([entry for entry in upload.entries if entry.parts[1:]])
+        elif (is_sole or is_named) and first.name.lower().endswith(".zip") and zips < MAX_NESTING:
+            try:
+                entries, zips = zip_entries(first), zips + 1
+            except Unreadable:
+                return None
+        else:
+            return None
+        if is_sole or is_named:
+            inner = self._of_class(name, entries, zips)
+        elif len(entries) >= _CROWD:
+            inner = _accounted(entries, plain.read(entries))
+        else:
+            return None
+        if is_named or (is_sole and is_folder) or inner.layout != PLAIN:
+            is_class = self._is_class(name, inner)
+        else:
+            is_class = len(self._people(name, self._holders(inner))) >= _CROWD
+        beside = [entry.path for entry in upload.entries if entry.parts[0] != first.parts[0]]
+        inner.left_out += [f"../{path}" for path in beside]
+        return inner if is_class else None
+
+    def _is_class(self, name: str, download: Download) -> bool:
+        """Tell a class from one student's files. In doubt it is a class: that merges nobody."""
+        holders = self._holders(download)
+        if download.layout != PLAIN or len(holders) > 1:
+            return True
+        if self._people(name, holders) and not self.names.is_personal(name):
+            return True
+        others = [u for u in download.uploads if u not in holders and _holds_document(u)]
+        return bool(self._people(name, others))
+
+    def _holders(self, download: Download) -> list[Upload]:
+        scratch = self.names.is_scratch
+        return [u for u in download.uploads if _holds_notebook(u) and not scratch(u.student)]
+
+    def _people(self, name: str, uploads: list[Upload]) -> list[Upload]:
+        """Those named after somebody other than `name`."""
+        personal = self.names.is_personal
+        own = name.lower() if personal(name) else "/"
+        return [u for u in uploads if personal(u.student) and own not in u.student.lower()]
+
+
+def _holds_notebook(upload: Upload) -> bool:
+    return any(
+        not entry.danger and (".ipynb" in entry.name.lower() or entry.name.lower().endswith(".zip"))
+        for entry in upload.entries
+    )
+
+
+def _holds_document(upload: Upload) -> bool:
+    return any(entry.name.lower().endswith(names.DOCUMENTS) for entry in upload.entries)
+
+
+def _latest(uploads: list[Upload]) -> list[Upload]:
+    """Two downloads side by side may hold the same student."""
+    latest: dict[tuple[str, str], Upload] = {}
+    for upload in sorted(
+        uploads, key=lambda u: u.submitted.timestamp() if u.submitted else u.attempt
+    ):
+        if (upload.layout, upload.handle) in latest:
+            upload.remarks.append("The folder holds an earlier download of this student too.")
+        latest[upload.layout, upload.handle] = upload
+    return list(latest.values())
+
+
+def _taken(uploads: list[Upload]) -> list[Entry]:
+    return [entry for upload in uploads for entry in upload.entries + upload.set_aside]
+
+
+def _rest(entries: list[Entry], uploads: list[Upload]) -> list[Entry]:
+    taken = set(map(id, _taken(uploads)))
+    return [entry for entry in entries if id(entry) not in taken]
+
+
+def _accounted(entries: list[Entry], uploads: list[Upload]) -> Download:
+    """Name all that no upload holds; of a deep path, only the first two parts."""
+    paths = ("/".join(entry.parts[:2]) for entry in _rest(entries, uploads))
+    return Download(uploads, list(dict.fromkeys(paths)))

@@ -1,36 +1,46 @@
-"""The files of a folder or a zip, behind one interface and within limits."""
+"""The files of a folder or a zip, behind one interface and within limits. Nothing is unpacked."""
 
 import io
+import os
 import re
-import unicodedata
+import stat
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import IO
 
-MAX_FILE_MB = 200
-MAX_UPLOAD_MB = 500  # All of one student's files, unpacked.
+MAX_FILE_MB = 200  # Of a notebook, or of a student's zip.
+MAX_UPLOAD_MB = 500  # Of all of one student's files, unpacked.
 MAX_FILES = 20_000  # Of one student.
 MAX_NESTING = 3  # Zips within zips, in one student's upload.
+MAX_DEPTH = 40  # Folders within folders.
 
-_JUNK = re.compile(r"__MACOSX|\._.*|\.DS_Store|Thumbs\.db|desktop\.ini|__pycache__|\.git|\.venv")
+_JUNK = re.compile(
+    r"__MACOSX|\._.*|\.DS_Store|Thumbs\.db|desktop\.ini|__pycache__|\.git|\.venv|site-packages"
+)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
+_TOO_DEEP = f"its folders are nested more than {MAX_DEPTH} deep"
+_TOO_MANY = f"the upload holds more than {MAX_FILES:,} files"
 
 
 class Unreadable(Exception):
     """One student's upload cannot be used. The text gives the cause in plain words."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Entry:
-    """A file, by its path inside the download. An empty folder has no `opener`."""
+    """A file, by its path inside the download. An empty folder is an entry with an empty name."""
 
     parts: tuple[str, ...]
     size: int = 0
-    opener: Callable[[], IO[bytes]] | None = None
+    opener: Callable[[], IO[bytes]] = io.BytesIO
+    stamp: str = ""  # Changes whenever the file on disk that holds it is written.
+    on_disk: Path | None = None
+    fault: str | None = None  # Why it cannot be read.
     danger: str | None = None  # Why the whole upload that holds it is refused.
 
     @property
@@ -39,105 +49,146 @@ class Entry:
 
     @property
     def path(self) -> str:
-        return "/".join(self.parts)
+        return "/".join(self.parts).removesuffix("/")
 
     def read(self, size: int | None = None) -> bytes:
         """Return the content, or its first `size` bytes."""
+        if self.fault:
+            raise Unreadable(f"{self.path} {self.fault}")
         if size is None and self.size > MAX_FILE_MB << 20:
             raise Unreadable(f"{self.path} is larger than {MAX_FILE_MB} MB")
         try:
-            with (self.opener or io.BytesIO)() as file:
+            with self.opener() as file:
                 return file.read(self.size if size is None else size)
         except _DAMAGE as error:
             raise Unreadable(f"{self.path} is damaged, locked or encrypted") from error
 
 
-def folder_entries(
-    folder: Path, apart_from: Path | None = None, prefix: tuple[str, ...] = ()
-) -> Iterator[Entry]:
-    """Links at the top are the instructor's own, and are followed. A student's are not."""
-    try:
-        children = sorted(folder.iterdir())
-    except PermissionError:
-        if not prefix:
-            raise
-        yield Entry((*prefix, ""), danger="the folder cannot be opened")
-        return
-    if prefix and not children:
-        yield Entry((*prefix, ""))
-    for child in children:
-        parts = (*prefix, _clean(child.name))
-        if _JUNK.fullmatch(child.name) or child == apart_from:
-            continue
-        if (prefix and child.is_symlink()) or not (child.is_dir() or child.is_file()):
-            yield Entry(parts, opener=partial(_refuse, f"{'/'.join(parts)} is a link, not a file"))
-        elif child.is_dir():
-            yield from folder_entries(child, apart_from, parts)
-        else:
-            yield file_entry(child, parts)
+def readable(path: Path | str) -> str:
+    """Return a name from the disk as text that can be stored, whatever the locale."""
+    return os.fsencode(path).decode(errors="backslashreplace")
 
 
 def file_entry(path: Path, parts: tuple[str, ...] = ()) -> Entry:
-    return Entry(parts or (_clean(path.name),), path.stat().st_size, partial(path.open, "rb"))
+    parts, status = parts or (readable(path.name),), path.stat()
+    if not stat.S_ISREG(status.st_mode):
+        return Entry(parts, fault="is not an ordinary file")
+    stamp = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    return Entry(parts, status.st_size, lambda: open(path, "rb"), stamp, path)
 
 
-def zip_entries(source: Path | IO[bytes], prefix: tuple[str, ...] = ()) -> list[Entry]:
+def folder_entries(
+    folder: Path, apart_from: Path | None = None, prefix: tuple[str, ...] = ()
+) -> list[Entry]:
+    """Links at the top are the instructor's own, and are followed. A student's are not."""
+    entries = []
+    for child in sorted(folder.iterdir()):
+        parts = (*prefix, readable(child.name))
+        if _JUNK.fullmatch(child.name) or child == apart_from:
+            continue
+        try:
+            if prefix and child.is_symlink():
+                entries.append(Entry(parts, fault="is a link, not a file"))
+            elif len(parts) > MAX_DEPTH:
+                entries.append(Entry(parts, danger=_TOO_DEEP))
+            elif child.is_dir():
+                entries += folder_entries(child, apart_from, parts) or [Entry((*parts, ""))]
+            else:
+                entries.append(file_entry(child, parts))
+        except OSError as error:
+            parts += ("",) * os.path.isdir(child)
+            entries.append(Entry(parts, fault=f"cannot be opened ({error.strerror})"))
+    return entries
+
+
+def zip_entries(entry: Entry, content: bytes | None = None) -> list[Entry]:
+    """List a zip's files by their paths inside it."""
+    source = entry.on_disk if entry.on_disk and not content else io.BytesIO(content or entry.read())
     try:
         try:
             archive = zipfile.ZipFile(source, metadata_encoding="utf-8")
-        except UnicodeDecodeError:
+        except UnicodeDecodeError:  # macOS writes UTF-8 without saying so; Windows may not.
             archive = zipfile.ZipFile(source)
     except _DAMAGE as error:
-        raise Unreadable(f"{'/'.join(prefix) or source} is a damaged or cut-off zip") from error
-    entries = []
-    for info in archive.infolist():
-        name = _clean(info.filename).replace("\\", "/")
-        parts = tuple(part for part in name.split("/") if part not in ("", ".", ".."))
-        danger = None
-        if ".." in name.split("/") or re.match("/|[A-Za-z]:/", name):
-            danger = f"the path {name} leads out of its archive"
-        elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            danger = f"{name} is not compressed in the usual way (deflate)"
-        if parts and not name.endswith("/") and not any(map(_JUNK.fullmatch, parts)):
-            opener = partial(archive.open, info)
-            entries.append(Entry((*prefix, *parts), info.file_size, opener, danger))
-    return entries
+        raise Unreadable(f"{entry.path} is a damaged or cut-off zip") from error
+    members = (_member(archive, info, entry.stamp) for info in archive.infolist())
+    entries = sorted((member for member in members if member.parts != ("",)), key=_parts)
+    return [
+        member
+        for member, following in pairwise([*entries, Entry(("",))])
+        if member.name or following.parts[: len(member.parts) - 1] != member.parts[:-1]
+    ]
+
+
+def below(entries: list[Entry]) -> list[Entry]:
+    """Return the entries of one folder by their paths inside it."""
+    return [replace(e, parts=e.parts[1:]) for e in entries if e.parts[1:] != ("",)]
+
+
+def within(prefix: tuple[str, ...], entries: list[Entry]) -> list[Entry]:
+    return [replace(entry, parts=prefix + entry.parts) for entry in entries]
 
 
 def unpacked(entries: list[Entry]) -> Iterator[Entry]:
     """Yield one student's files, looking inside zips. Raises Unreadable past a limit."""
     pending, count, size = [(entries, 0)], 0, 0
-    for batch, depth in pending:
+
+    def admit(batch: list[Entry]) -> None:
+        nonlocal count, size
         count, size = count + len(batch), size + sum(entry.size for entry in batch)
         if danger := next((entry.danger for entry in batch if entry.danger), None):
             raise Unreadable(danger)
-        if count > MAX_FILES or size > MAX_UPLOAD_MB << 20:
-            raise Unreadable(
-                f"the upload holds more than {MAX_FILES:,} files or {MAX_UPLOAD_MB} MB"
-            )
+        if count > MAX_FILES:
+            raise Unreadable(_TOO_MANY)
+        if size > MAX_UPLOAD_MB << 20:
+            raise Unreadable(f"the upload is larger than {MAX_UPLOAD_MB} MB when unpacked")
+
+    admit(entries)
+    for batch, depth in pending:
         for entry in batch:
-            try:
-                inner = _inside(entry)
-            except Unreadable as error:
-                yield Entry(entry.parts, opener=partial(_refuse, str(error)))
-                continue
+            inner = _inside(entry)
             if inner is None:
                 yield entry
             elif depth == MAX_NESTING:
                 raise Unreadable(f"{entry.path} is a zip inside {MAX_NESTING} others")
             else:
+                admit(inner)
                 pending.append((inner, depth + 1))
 
 
 def _inside(entry: Entry) -> list[Entry] | None:
-    is_zip = entry.name.lower().endswith((".zip", ".ipynb")) and entry.read(2) == b"PK"
-    return zip_entries(io.BytesIO(entry.read()), entry.parts) if is_zip else None
+    """Return a zip's files, or None if this is no zip."""
+    try:
+        if not entry.name.lower().endswith((".zip", ".ipynb")) or entry.read(2) != b"PK":
+            return None
+        content = entry.read()
+        # Listing millions of files would itself be slow. Junk, which is not counted, gets room.
+        if content.count(b"PK\1\2") > 5 * MAX_FILES:
+            return [Entry(entry.parts, danger=_TOO_MANY)]
+        return within(entry.parts, zip_entries(entry, content))
+    except Unreadable as error:
+        return [Entry((*entry.parts, ""), fault=str(error).removeprefix(f"{entry.path} "))]
 
 
-def _refuse(cause: str) -> IO[bytes]:
-    raise Unreadable(cause)
+def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, stamp: str) -> Entry:
+    name = info.filename.replace("\\", "/")
+    parts = tuple(part for part in name.split("/") if part not in ("", "."))
+    if ".." in parts or re.match("/|[A-Za-z]:/", name):
+        # One that starts outside is in nobody's folder, and must not spoil a namesake's.
+        parts = (name,) if parts[:1] == ("..",) or name[0] == "/" else parts
+        return Entry(parts[:MAX_DEPTH], danger=f"the path {name} leads out of its archive")
+    junk = next((i for i, part in enumerate(parts) if _JUNK.fullmatch(part)), None)
+    if junk is not None or not parts or name.endswith("/"):
+        return Entry((*parts[:junk][:MAX_DEPTH], ""))
+    if len(parts) > MAX_DEPTH:
+        return Entry(parts[:MAX_DEPTH], danger=_TOO_DEEP)
+    fault = None
+    if stat.S_ISLNK(info.external_attr >> 16):
+        fault = "is a link, not a file"
+    elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        fault = "is not compressed in the usual way (deflate)"  # Python does not bound the others.
+    return Entry(parts, info.file_size, partial(archive.open, info), stamp, fault=fault)
 
 
-def _clean(name: str) -> str:
-    raw = name.encode(errors="surrogateescape")
-    return unicodedata.normalize("NFC", raw.decode(errors="backslashreplace"))
+def _parts(entry: Entry) -> tuple[str, ...]:
+    return entry.parts

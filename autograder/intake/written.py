@@ -2,18 +2,21 @@
 
 import binascii
 import hashlib
+from itertools import islice
 from typing import Any
 
 from msgspec import Struct
 
 from autograder.assignment.model import Assignment
 from autograder.intake.choice import Choice
-from autograder.intake.notebook import text
 from mlcourse.answers import PLACEHOLDER, Cell, text_of
+from mlcourse.notebook import mapping, text
 
+DECLARATION = "declaration"  # Of collaborators. It is shown to markers, but is no question.
 MAX_IMAGES_MB = 50  # Of one student.
 MAX_OUTPUT = 5000  # Characters of one cell's printed output.
 _MAX_FIGURES = 6
+_MAX_OUTPUTS = 50
 _PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml")
 
 
@@ -47,14 +50,15 @@ class WrittenWork:
         self.images: dict[str, Image] = {}
         self.answers: dict[str, WrittenAnswer] = {}
         self._room = MAX_IMAGES_MB << 20
-        for question in assignment.written:
-            found = choice.answers.get(question.name)
+        questions = [question.name for question in assignment.written]
+        for question in questions + [DECLARATION] * (DECLARATION in choice.answers):
+            found = choice.answers.get(question)
             positions = found.cells if found else ()
             parts = tuple(self._part(choice.cells[position]) for position in positions)
             content = [
                 (text_of({"source": p.source}), sorted(p.attachments.values())) for p in parts
             ]
-            self.answers[question.name] = WrittenAnswer(
+            self.answers[question] = WrittenAnswer(
                 hashlib.sha256(repr(content).encode()).hexdigest(),
                 parts,
                 sure=bool(found and found.sure),
@@ -63,11 +67,9 @@ class WrittenWork:
             )
 
     def _part(self, cell: Cell) -> Part:
-        pasted = {text(name): self._keep(bundle) for name, bundle in cell["attachments"].items()}
-        printed = (
-            text(output.get("text") or _data(output).get("text/plain"))
-            for output in cell["outputs"][:50]
-        )
+        attachments = cell.get("attachments", {})
+        pasted = {text(name): self._keep(mapping(bundle)) for name, bundle in attachments.items()}
+        printed = (text(o.get("text") or _data(o).get("text/plain")) for o in _outputs(cell))
         return Part(
             cell["cell_type"],
             cell["source"].replace(PLACEHOLDER, ""),
@@ -78,14 +80,16 @@ class WrittenWork:
 
     def _figures_above(self, cells: list[Cell], position: int) -> tuple[str, ...]:
         """The nearest figures, looking back no further than the prompt and a few cells."""
-        nearby = (self._figures(cell) for cell in cells[max(0, position - 5) : position])
-        return tuple(digest for figures in nearby for digest in figures)[-_MAX_FIGURES:]
+        nearby = cells[max(0, position - 5) : position]
+        bundles = [_data(output) for cell in nearby for output in _outputs(cell)]
+        nearest = islice(filter(None, map(self._keep, reversed(bundles))), _MAX_FIGURES)
+        return tuple(nearest)[::-1]
 
     def _figures(self, cell: Cell) -> tuple[str, ...]:
-        return tuple(filter(None, (self._keep(_data(output)) for output in cell["outputs"][:50])))
+        return tuple(filter(None, (self._keep(_data(output)) for output in _outputs(cell))))
 
-    def _keep(self, bundle: Any) -> str | None:
-        mime = next((m for m in _PICTURES if isinstance(bundle, dict) and m in bundle), None)
+    def _keep(self, bundle: dict[str, Any]) -> str | None:
+        mime = next((m for m in _PICTURES if m in bundle), None)
         if mime is None:
             return None
         encoded = text(bundle[mime])
@@ -103,4 +107,8 @@ class WrittenWork:
 
 
 def _data(output: dict[str, Any]) -> dict[str, Any]:
-    return data if isinstance(data := output.get("data"), dict) else {}
+    return mapping(output.get("data"))
+
+
+def _outputs(cell: Cell) -> list[dict[str, Any]]:
+    return cell.get("outputs", [])[:_MAX_OUTPUTS]
