@@ -16,6 +16,7 @@ Cell = Mapping[str, Any]
 
 PLACEHOLDER = "_Type your answer here, replacing this text._"
 QUESTION_EDGE = re.compile(r"<!-- (?:BEGIN|END) QUESTION -->")
+_NEAR = 2  # Cells.
 _SIMILAR = 0.5  # The share of its three-word phrases that an edited cell keeps.
 
 
@@ -65,16 +66,15 @@ def align(release: Sequence[Cell], cells: Sequence[Cell]) -> dict[int, int]:
     for key, i in ours.items():
         if key in theirs and release[i]["source"] == cells[theirs[key]]["source"]:
             pairs[i] = theirs[key]
-    for key_of in (_given_text, _id, _label):
-        if len(pairs) < len(release):
-            taken = set(pairs.values())
-            ours, theirs = _index(release, key_of, pairs), _index(cells, key_of, taken)
+    for key_of in (_given_source, _given_text, _id, _label):
+        if len(pairs) < len(release) and (theirs := _index(cells, key_of, pairs.values())):
+            ours = _index(release, key_of, pairs)
             pairs |= {i: theirs[key] for key, i in ours.items() if key in theirs}
-    for match in (_by_likeness, _by_text, _by_place):
+    for match in (_by_elimination, _by_likeness, _by_text, _by_place):
         if len(pairs) < len(release):
             taken = set(pairs.values())
             for (a, x), (b, y) in pairwise(_in_order(pairs, len(release), len(cells))):
-                if missing := [i for i in range(a + 1, b) if i not in pairs]:
+                if b > a + 1 and (missing := [i for i in range(a + 1, b) if i not in pairs]):
                     free = {j: cells[j] for j in range(x + 1, y) if j not in taken}
                     pairs |= match({i: release[i] for i in missing}, free, a)
     return pairs
@@ -86,7 +86,7 @@ def find_answers(release: Sequence[Cell], cells: Sequence[Cell]) -> dict[str, An
     search.between_landmarks()
     search.behind_strays()
     search.inside_given_cells()
-    search.nearby()
+    search.anywhere()
     return {
         question: Answer(tuple(sorted(found)), question not in search.unsure, untouched=not found)
         for question, found in search.found.items()
@@ -114,6 +114,11 @@ class _Search:
         self.repeats = {j: known[text] for j in own if (text := text_of(cells[j])) in known}
         starters = {"", PLACEHOLDER, *(_squeezed(release[i]) for i in self.slots)}
         self.loose = {j for j in own if j not in self.repeats and _is_written(cells[j], starters)}
+        self.extended = {
+            j
+            for i, j in self.pairs.items()
+            if i not in self.slots and _was_added_to(release[i], cells[j])
+        }
         self.filled = set()
         for i, question in self.slots.items():
             blank = {"", _squeezed(release[i])}
@@ -153,26 +158,30 @@ class _Search:
 
     def inside_given_cells(self) -> None:
         """Some type their answer into the prompt, or into the cell below the answer's."""
-        for i, j in self.pairs.items():
-            released, cell = self.release[i], self.cells[j]
-            if i not in self.slots and _was_added_to(released, cell):
-                questions = {question_of(released), self.slots.get(i + 1)}
-                appended = text_of(cell).startswith(text_of(released))
-                if not (appended and i + 1 in self.slots):
-                    questions.add(self.slots.get(i - 1))
-                for question in self.found.keys() & questions:
-                    self._claim(question, {j})
+        for j in self.extended:
+            i = self.owners[j]
+            questions = {question_of(self.release[i]), self.slots.get(i + 1)}
+            appended = text_of(self.cells[j]).startswith(text_of(self.release[i]))
+            if not (appended and i + 1 in self.slots):
+                questions.add(self.slots.get(i - 1))
+            for question in self.found.keys() & questions:
+                self._claim(question, {j})
 
-    def nearby(self) -> None:
-        """Before a written answer is called missing, look just above and below its place."""
-        claimed = set().union(*(self.found[q] for i, q in self.slots.items() if self._is_prose(i)))
-        for n, ((a, _), (b, _)) in enumerate(pairwise(self.landmarks)):
-            for i in range(a + 1, b):
-                if i in self.slots and self._is_prose(i) and not self.found[self.slots[i]]:
-                    around = self.landmarks[max(n - 1, 0) : n + 3]
-                    near = self.loose.intersection(range(around[0][1], around[-1][1])) - claimed
-                    notes = {j for j in near if self.cells[j]["cell_type"] != "code"}
-                    self._claim(self.slots[i], notes)
+    def anywhere(self) -> None:
+        """Unless a written answer is surely found, add the prose that no other one needs."""
+        written = {i: q for i, q in self.slots.items() if self._is_prose(i)}
+        sure = [self.found[q] for q in written.values() if q not in self.unsure]
+        needed = {j for found in sure if len(found) == 1 for j in found}
+        typed = self.loose | self.extended | self.filled
+        prose = {j for j in typed if self.cells[j]["cell_type"] != "code"}
+        for i, question in written.items():
+            if question not in self.unsure and self.found[question] & (prose | self.filled):
+                continue
+            self._claim(question, prose - needed)
+            if i not in self.pairs:  # Its cell is gone: moved, or merged into a neighbour.
+                self._claim(question, prose - self.filled)
+                above = max(j for a, j in self.landmarks if a < i)
+                self._claim(question, {j for j in typed if abs(j - above) <= _NEAR})
 
     def _claim(self, question: str, positions: set[int], sure: bool = False) -> None:
         if positions and not sure:
@@ -190,8 +199,15 @@ def _id(cell: Cell) -> object:
     return cell.get("id")
 
 
+def _given_source(cell: Cell) -> object:
+    return _distinctive(cell["source"])
+
+
 def _given_text(cell: Cell) -> object:
-    text = text_of(cell)
+    return _distinctive(text_of(cell))
+
+
+def _distinctive(text: str) -> str | None:
     return text if text != PLACEHOLDER and not QUESTION_EDGE.fullmatch(text) else None
 
 
@@ -224,6 +240,11 @@ def _in_order(pairs: Mapping[int, int], released: int, size: int) -> list[tuple[
         if rank == len(ends) - len(run) - 1:
             run.append((i, j))
     return run[::-1]
+
+
+def _by_elimination(missing: dict[int, Cell], free: dict[int, Cell], start: int) -> dict[int, int]:
+    """The usual case, and a quick one: the only cell where only an answer cell belongs."""
+    return _by_place(missing, free, start) if len(free) == 1 else {}
 
 
 def _by_likeness(missing: dict[int, Cell], free: dict[int, Cell], start: int) -> dict[int, int]:

@@ -31,7 +31,7 @@ local function convert(job)
     if text:match("^<[bB][rR]%s*/?>%s*$") then return { pandoc.LineBreak() } end
     return pandoc.Inlines(text)
   end
-  local document = pandoc.read(job.text, "commonmark+pipe_tables+strikeout"):walk({
+  local document = pandoc.read(job.text .. "\n\n", "commonmark+pipe_tables+strikeout"):walk({
     RawInline = html,
     RawBlock = function(block) return pandoc.Para(html(block)) end,
   })

@@ -23,7 +23,7 @@ from mlcourse.notebook import text
 
 _HINT = re.compile(r"<details>.*?</details>", re.DOTALL)
 _HEADING = re.compile(r"^#+ .*", re.MULTILINE)
-_TERMINAL = re.compile(r"\x1b\[[\d;]*[A-Za-z]|^.*\r(?!$)|\r", re.MULTILINE)
+_COLOUR_OR_PROGRESS = re.compile(r"\x1b\[[\d;]*[A-Za-z]|^.*\r.*\n?", re.MULTILINE)
 _MAX_PRINTED = 3000  # Characters from one cell.
 _MAX_FIGURES = 20
 
@@ -114,6 +114,6 @@ def _outputs(outputs: list[Output]) -> Iterator[Block]:
             printed += text(output["text"])
         elif "text/plain" in data and not any("widget" in kind for kind in data):
             printed += f"{text(data['text/plain'])}\n"
-    if printed := _TERMINAL.sub("", printed[: 100 * _MAX_PRINTED]).strip("\n"):
+    if printed := _COLOUR_OR_PROGRESS.sub("", printed[: 100 * _MAX_PRINTED]).strip("\n"):
         yield Block("source", printed[:_MAX_PRINTED] + " …" * (len(printed) > _MAX_PRINTED))
     yield from figures[:_MAX_FIGURES]

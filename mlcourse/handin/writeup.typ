@@ -22,7 +22,7 @@
 
 #let picture(file) = block(width: 100%, layout(room => {
   let size = measure(image(file))
-  let width = calc.min(size.width, room.width, size.width * (11cm / size.height))
+  let width = calc.min(size.width, room.width, size.width * (9cm / size.height))
   align(center, image(file, width: width))
 }))
 #let markup(block) = eval(block.markup, mode: "markup", scope: (picture: picture))
