@@ -6,13 +6,13 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-import jupytext
 import msgspec
 import nbformat
 import yaml
 
 from autograder.assignment import otter_api
 from autograder.assignment.course_cells import with_course_cells
+from autograder.assignment.imports import sparing
 from autograder.assignment.lessons import mistakes_file
 from autograder.assignment.model import Assignment, Notebook, Question, RubricItem
 from autograder.assignment.otter_api import MasterCell
@@ -20,6 +20,9 @@ from autograder.assignment.reference import Reference
 from autograder.assignment.variants import read_variants
 from autograder.errors import Refusal
 from mlcourse.answers import PLACEHOLDER, fingerprint, is_answer, question_of, released_id
+
+with sparing(absent=["jupyter_server"]):
+    import jupytext
 
 _HEADING = re.compile(r"^#+ +(.+)", re.MULTILINE)
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -35,10 +38,10 @@ def read_master(path: Path) -> nbformat.NotebookNode:
         raise Refusal(f"{path} cannot be read as an Otter master: {error}") from error
 
 
-def load(path: Path) -> Assignment:
-    """Run Otter Assign on the master at `path`."""
+def load(path: Path, master: nbformat.NotebookNode | None = None) -> Assignment:
+    """Run Otter Assign on the master at `path`. One that was already read is used up."""
     try:
-        assignment = _assign(read_master(path), path)
+        assignment = _assign(master or read_master(path), path)
     except _FAULTS as error:
         raise Refusal(f"{path}: {error}") from error
     variants = read_variants(mistakes_file(path), assignment.solutions())

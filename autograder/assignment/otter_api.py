@@ -10,14 +10,17 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from otter import generate
-from otter.assign import blocks, solutions, utils
-from otter.assign.assignment import Assignment as Config
-from otter.assign.notebook_transformer import NotebookTransformer
-from otter.assign.tests_manager import AssignmentTestsManager
-from otter.test_files import ExceptionTestFile
 
+from autograder.assignment.imports import sparing
 from autograder.assignment.model import Case, Notebook
+
+with sparing(postponed=["dill", "ipylab", "nbconvert", "pandas", "requests"]):
+    from otter import generate
+    from otter.assign import blocks, solutions, utils
+    from otter.assign.assignment import Assignment as Config
+    from otter.assign.notebook_transformer import NotebookTransformer
+    from otter.assign.tests_manager import AssignmentTestsManager
+    from otter.test_files import ExceptionTestFile
 from autograder.files import write
 
 MasterError = (utils.AssignNotebookFormatException, AssertionError, TypeError, ValueError)

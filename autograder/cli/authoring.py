@@ -21,8 +21,7 @@ def release(
     """Rewrite notebooks/, and build the student bundle and the staff copies."""
     from autograder.release import build
 
-    count = len(build.release(_masters(lesson), out, check))
-    print(f"Lessons up to date, with no leak: {count}." if check else f"Released {count} to {out}.")
+    print(build.release(_masters(lesson), out, check))
 
 
 @commands.command()

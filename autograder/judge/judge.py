@@ -1,9 +1,10 @@
 """Runs an assignment's tests on one submission, here, with its code at arm's length."""
 
+import ast
 import re
 import signal
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -171,6 +172,15 @@ class _Env(Mapping[str, Any]):
 
     def __len__(self) -> int:
         return len(list(self.__iter__()))
+
+
+def import_what_tests_need(assignment: Assignment) -> None:
+    """Once for all judges, and not on the first student's clock."""
+    trees = (ast.parse(case.source) for question in assignment.coded for case in question.cases)
+    nodes = (node for tree in trees for node in ast.walk(tree))
+    for line in {ast.unparse(n): None for n in nodes if isinstance(n, ast.Import | ast.ImportFrom)}:
+        with suppress(Exception):
+            exec(line, {})
 
 
 def _compiled(case: Case) -> tuple[Callable[..., Any], list[str], bool]:

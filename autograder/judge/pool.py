@@ -20,7 +20,7 @@ from autograder.assignment import lessons
 from autograder.assignment.model import Assignment
 from autograder.errors import Refusal
 from autograder.judge.job import Job
-from autograder.judge.judge import Judge
+from autograder.judge.judge import Judge, import_what_tests_need
 from autograder.judge.meter import Overloaded
 from autograder.judge.options import Options
 from autograder.judge.results import GraderError, Result
@@ -37,7 +37,7 @@ class Pool:
     def __init__(self, options: Options) -> None:
         self.options = options
         self._mode = confinement.strongest_mode() if options.confined else "none"
-        self._size = options.jobs or _cores()
+        self._size = options.jobs or cores()
         self._warm = WarmProcess()
         self._executor: ProcessPoolExecutor | None = None
         self.remarks: list[str] = []  # For the instructor.
@@ -57,6 +57,7 @@ class Pool:
                 )
         self._warm.set_up(assignment, self._mode, self.options.limits, hidden)
         write_files(self._warm.home / "judge", assignment.files | assignment.staff_files, 0o700)
+        import_what_tests_need(assignment)
         self._executor = ProcessPoolExecutor(
             self._size,
             multiprocessing.get_context("fork"),
@@ -114,7 +115,7 @@ class Pool:
         self.close()
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(psutil.Process().cpu_affinity()) if sys.platform == "linux" else os.cpu_count() or 1
 
 

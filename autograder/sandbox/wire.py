@@ -136,6 +136,7 @@ class Table:
             state: Any
             if isinstance(value, np.random.Generator):
                 tag, state = "generator", value.bit_generator.state
+                state["seed"] = getattr(value.bit_generator.seed_seq, "state", None)
             else:
                 tag, state = "random state", value.get_state(legacy=False)
             return [tag, [state["bit_generator"], Table(self._functions).encode(state)]]
@@ -157,6 +158,7 @@ class Table:
             ):
                 raise ValueError("a generator's position is out of range")  # NumPy trusts it.
             if isinstance(value, np.random.Generator):
+                _reseed(value.bit_generator.seed_seq, state.pop("seed"))
                 value.bit_generator.state = state
             else:
                 value.set_state(state)
@@ -177,6 +179,14 @@ def _empty(tag: str, body: Any) -> Any:
         bits = getattr(np.random, body[0])(0)
         return np.random.Generator(bits) if tag == "generator" else np.random.RandomState(bits)
     return {"list": list, "dict": dict, "set": set}[tag]()
+
+
+def _reseed(sequence: Any, seed: dict[str, Any] | None) -> None:
+    """`Generator.spawn` draws on the seed sequence, which is no part of the generator's state."""
+    if seed and sequence is not None and repr(seed) != repr(sequence.state):
+        if len(repr(seed)) > 10_000 or seed["pool_size"] > 1024:
+            raise ValueError("a generator's seed is too large")
+        np.random.SeedSequence.__init__(sequence, **seed)
 
 
 def _array_state(array: np.ndarray) -> list[Any]:

@@ -36,6 +36,13 @@ QUESTIONS = {
         "r = np.random.default_rng(1); draw(r)\n"
         "    assert r.normal() == np.random.default_rng(1).normal(size=3)[2]",
     ),
+    "child": (
+        "def child(rng):\n    return rng.spawn(1)[0].random()",
+        "def child(rng):\n    return rng.random()",
+        "assert 0 < child(np.random.default_rng(0)) < 1",
+        "r = np.random.default_rng(7)\n"
+        "    assert [child(r), child(r)] == [c.random() for c in np.random.default_rng(7).spawn(2)]",
+    ),
     "visit": (
         "def visit(f, rng):\n    seen = []; f(seen, rng); return seen, rng.random()",
         "def visit(f, rng):\n    f([], rng); return [], rng.random()",
@@ -128,7 +135,7 @@ def test_same_scores_as_otter_run(folder):
     autograder("grade", "parity.ipynb", "class", "--out", "default", cwd=folder)
     autograder("grade", "parity.ipynb", "class", "--out", "full", "--full", cwd=folder)
     assert rows(folder / "default") == rows(folder / "full")
-    for student, total in {"right": 24, "partly": 10.5, "blank": 0}.items():
+    for student, total in {"right": 27, "partly": 12, "blank": 0}.items():
         otter(folder, "run", f"class/{student}.ipynb", "-a", autograder_zip, "--no-logo")
         tests = json.loads((folder / "results.json").read_text())["tests"]
         theirs = {test["name"]: test["score"] for test in tests if "score" in test}

@@ -111,6 +111,12 @@ def test_a_generator_goes_on_where_it_was(make):
     assert crossed(generator).normal() == generator.normal()
 
 
+def test_a_generator_spawns_the_same_children():
+    generator = np.random.default_rng([0, 5])
+    generator.spawn(2)
+    assert crossed(generator).spawn(1)[0].normal() == generator.spawn(1)[0].normal()
+
+
 def test_what_cannot_cross_says_so():
     deep, doubled, circular = [], [0], []
     circular.append(circular)
