@@ -59,8 +59,12 @@ def panels(
         assert written and record
         view = AnswerView(book, written, address)
         declaration = book.answer(student, "declaration")
+        earlier = None
+        if entry.mark and entry.mark.answer_digest != written.digest:
+            earlier = book.earlier_answer(student, question.name, entry.mark.answer_digest)
         answer = html(
             "answer.html",
+            earlier=earlier and AnswerView(book, earlier, address),
             view=view,
             run_figures=view.pictures(record.figures),
             who=name_of(book, student) if names else "",

@@ -60,6 +60,8 @@ export function showMark(draft) {
   const isNewer = latest.digest !== draft.seen;
   say("#stale", isStored && (
     isNewer ? "A regrade has just brought in a different answer."
+    : `${latest.rubric.map(({ id }) => id)}` !== `${all(".item").map((row) => row.dataset.id)}`
+      ? "A regrade has just changed the rubric."
     : !isLatest && `${latest.mark.marker || "Somebody"} has just changed this mark.`));
   say("#changed", isStored && isLatest && !isNewer && latest.status === "changed" && (
     mark.answer_digest !== latest.digest ? "This answer has changed since it was marked."
@@ -113,7 +115,7 @@ function showTally({ done, all: total, changed }) {
 }
 
 /** Resolves to "mine" or "theirs". There is no other way out of the dialog. */
-export function chooseMark(theirs, mine) {
+export function chooseMark(theirs, mine, isGroup) {
   const describe = (mark) => [
     mark.decided ? `Items: ${theirs.rubric.flatMap(({ id }, i) => (mark.items.includes(id) ? [i + 1] : [])).join(", ") || "none"}` : "Not marked",
     mark.adjustment && `Adjustment: ${mark.adjustment}`,
@@ -121,6 +123,7 @@ export function chooseMark(theirs, mine) {
   ].filter(Boolean).join("\n");
   $("#theirs").textContent = describe(theirs.mark) + (theirs.mark.marker && `\nBy ${theirs.mark.marker}`);
   $("#mine").textContent = describe(mine);
+  $("#regrouped").hidden = !isGroup;
   const dialog = $("#conflict");
   dialog.showModal();
   return new Promise((resolve) => {

@@ -28,6 +28,19 @@ export class Draft {
     this.page.show();
   }
 
+  /** Resolves to whether the mark is stored, without waiting out a failure or a conflict. */
+  async isStored() {
+    if (this.sending && !this.isHeld) {
+      await Promise.race([this.sending, new Promise((resolve) => (this.onhold = resolve))]);
+    }
+    return !this.isHeld;
+  }
+
+  #hold() {
+    this.isHeld = true;
+    this.onhold?.();
+  }
+
   async #send() {
     while (this.unsent) {
       this.unsent = false;
@@ -35,7 +48,7 @@ export class Draft {
       if (!reply) break;
       this.latest = reply;
       if (reply.conflict) {
-        this.isHeld = true;
+        this.#hold();
         this.unsent = (await this.page.choose(reply, this.mark)) === "mine";
         if (!this.unsent) this.mark = reply.mark;
       }
@@ -52,7 +65,7 @@ export class Draft {
       try {
         return await ask("mark", request);
       } catch (error) {
-        this.isHeld = true;
+        this.#hold();
         this.page.failed(error);
         if (error.isFinal) return null;
         await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));

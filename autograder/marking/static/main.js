@@ -22,14 +22,13 @@ const page = {
     showMark(draft);
   },
   failed(error) {
-    forgetKeys();
     page.show();
     say("#alarm", `Not saved. ${error.message}${error.isFinal ? "" : " Keep this tab open: it keeps trying."}`);
   },
   async choose(theirs, mine) {
-    forgetKeys();
+    say("#alarm", "");
     page.show();
-    const choice = await chooseMark(theirs, mine);
+    const choice = await chooseMark(theirs, mine, draft.place.key === "untouched");
     if (choice === "theirs") {
       draft.isOwn = false;
       showFields(theirs.mark);
@@ -43,16 +42,12 @@ const page = {
 /** Do `work` once the open mark is stored. It returns whether the page has moved on. */
 function step(work) {
   if (draft && !$("#adjustment").reportValidity()) return forgetKeys();
-  if (draft?.isHeld && draft.sending) return forgetKeys();
   return exclusively(async () => {
     say("#message", "");
-    if (draft?.sending) {
-      await draft.sending;
-      if (draft.isHeld) return false;
-    }
+    if (draft?.sending && !(await draft.isStored())) return false;
     try {
       const moved = await work();
-      say("#alarm", "");
+      if (!draft?.isHeld) say("#alarm", "");
       return moved;
     } catch (error) {
       say("#alarm", error.message);
@@ -74,7 +69,7 @@ async function move(to, place = draft.place) {
     }
     return false;
   }
-  await draft?.sending; // A click may have changed the mark meanwhile.
+  if (draft?.sending && !(await draft.isStored())) return false; // After a click meanwhile.
   draft = new Draft(opened, page);
   neighbours = opened.neighbours;
   history.replaceState(null, "", `#${new URLSearchParams(draft.place)}`);
@@ -86,7 +81,7 @@ async function move(to, place = draft.place) {
 
 async function overview() {
   const reply = await ask("overview");
-  await draft?.sending;
+  if (draft?.sending && !(await draft.isStored())) return false;
   [draft, groups] = [null, reply.versions];
   history.replaceState(null, "", "/");
   showOverview(reply.html);
