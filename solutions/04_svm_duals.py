@@ -86,33 +86,36 @@ plots.use_style()
 
 
 # %%
-def solve_qp(P, q, *, lb=None, ub=None, A=None, b=None, G=None, h=None):
+def solve_qp(P, q, *, lb=None, ub=None, A=None, b=0, G=None, h=0):
     """Return the (m,) vector z that MINIMISES 0.5 * z @ P @ z + q @ z subject to
 
         lb <= z <= ub,     A @ z == b,     G @ z <= h.
 
-    P: (m, m), symmetric and positive semidefinite. q: (m,).
-    lb, ub: a number or an (m,) array. A, G: one row per constraint. b, h: one entry per row.
-    Leave out the constraints that you do not need.
+    P: (m, m), symmetric and positive semidefinite. q, lb, ub: (m,).
+    A, G: one row of length m per constraint. b, h: one entry per row.
+    A number stands for a vector of equal entries. Leave out the constraints that you do not need.
     """
+    P = np.atleast_2d(P)
+    m = len(P)
+    if P.shape != (m, m) or not np.allclose(P, P.T):
+        raise ValueError(f"P must be a symmetric (m, m) matrix. Yours has shape {P.shape}.")
+    if P.diagonal().min() < 0:
+        raise ValueError("P has a negative diagonal entry, so it is not positive semidefinite.")
 
-    def matrix(M):
-        return None if M is None else sparse.csc_matrix(np.atleast_2d(M), dtype=float)
-
-    def vector(v, size=1):
+    def vector(v, size):
+        if v is not None and np.size(v) not in (1, size):
+            raise ValueError(f"A vector has {np.size(v)} entries where the solver needs {size}.")
         return None if v is None else np.ravel(v) + np.zeros(size)
 
-    m = len(P)
-    problem = qpsolvers.Problem(
-        matrix(P),
-        vector(q),
-        matrix(G),
-        vector(h),
-        matrix(A),
-        vector(b),
-        vector(lb, m),
-        vector(ub, m),
-    )
+    def pair(M, v):
+        if M is None:
+            return None, None
+        M = np.atleast_2d(M)
+        if M.shape[1] != m:
+            raise ValueError(f"A and G need {m} columns. Yours has shape {M.shape}.")
+        return sparse.csc_matrix(M, dtype=float), vector(v, len(M))
+
+    problem = qpsolvers.Problem(*pair(P, q), *pair(G, h), *pair(A, b), vector(lb, m), vector(ub, m))
     with warnings.catch_warnings(action="ignore"):  # A failure is reported just below.
         solution = qpsolvers.solve_problem(
             problem, "clarabel", tol_gap_abs=1e-10, tol_gap_rel=1e-10, max_threads=1
@@ -1049,6 +1052,7 @@ if grader.ready("soft_pieces"):
         values = [soft_lagrangian(np.ones(1), np.full(6, t), *fixed) for t in xi_axis]
         right.plot(xi_axis, values, label=f"every α = 0.1, every β = {b}")
     right.set(title=f"The Lagrangian at w = 1, C = {price}", xlabel="every slack ξ", ylabel="L")
+    right.set_ylim(top=3)
     right.legend(loc="upper center")
     plt.show()
 
@@ -1419,7 +1423,7 @@ if grader.ready("hard_lagrangian", "soft_dual", "prune_and_refit"):
 #   - {id: lagrangian, points: 1, text: 'Writes the Lagrangian with α, β ≥ 0, and φ only in the price of slack.'}
 #   - {id: stationarity, points: 1, text: 'Obtains w = Σα_i y_i x_i, Σα_i y_i = 0 and α_i + β_i = Cφ_i from w, b and the slacks.'}
 #   - {id: dual, points: 1, text: 'Substitutes, shows that the terms in b and the slacks vanish, and eliminates β.'}
-#   - {id: kernel, points: 1, text: 'Only K changes. The score is Σα_i y_i k(x_i, z) + b; φ stays in the upper bounds and is not used again.'}
+#   - {id: kernel, points: 1, text: 'Only K changes, and expanding w·ψ(z) gives the score. φ acts through the upper bounds on α, and is not used again.'}
 #   - {id: bias, points: 1, text: 'Uses both complementary slackness conditions to get a margin of exactly 1, and solves for b.'}
 
 # %% [markdown]
@@ -1431,8 +1435,8 @@ if grader.ready("hard_lagrangian", "soft_dual", "prune_and_refit"):
 #
 # $$\text{maximise } \sum_i \alpha_i - \tfrac12 \alpha^\top Q \alpha \quad \text{subject to } \sum_i \alpha_i y_i = 0 \text{ and } 0 \le \alpha_i \le C\varphi_i.$$
 #
-# **(c)** With a kernel $k$, what changes in the dual, and what is the score of a new point $z$? Say what
-# part the weights $\varphi_i$ play in each.
+# **(c)** With a kernel $k$, what changes in the dual? Show that a new point $z$ has the score
+# $\sum_i \alpha_i y_i\, k(x_i, z) + b$. How can the weights $\varphi_i$ affect a score in which they do not appear?
 #
 # **(d)** Call example $i$ *free* if $0 < \alpha_i < C\varphi_i$ at the optimum. Show that any free example gives
 # $b = y_i - \sum_j \alpha_j y_j K_{ij}$.
@@ -1456,10 +1460,10 @@ if grader.ready("hard_lagrangian", "soft_dual", "prune_and_refit"):
 # $\alpha_i + \beta_i = C\varphi_i$. Those terms then vanish. The rest is smallest at $w = \sum_i \alpha_i y_i x_i$,
 # where it equals $\sum_i \alpha_i - \tfrac12\alpha^\top Q\alpha$. Eliminating $\beta_i \ge 0$ leaves $\alpha_i \le C\varphi_i$.
 #
-# **(c)** Only the Gram matrix changes, to $K_{ij} = k(x_i, x_j)$, and the score is
-# $\sum_i \alpha_i y_i\, k(x_i, z) + b$. The weights appear only in the upper bounds, where they limit how
-# much each example can contribute. They are in neither the kernel nor the score: $\alpha$ has already
-# taken them into account.
+# **(c)** Only the Gram matrix changes, to $K_{ij} = k(x_i, x_j)$. Now $w = \sum_i \alpha_i y_i \psi(x_i)$, so
+# $w \cdot \psi(z) + b = \sum_i \alpha_i y_i\, k(x_i, z) + b$. The weights appear only in the upper bounds, where
+# they limit how much each example can contribute. They reach the score through the optimal $\alpha$ and $b$,
+# which have already taken them into account.
 #
 # **(d)** Since $\alpha_i < C\varphi_i$, we have $\beta_i > 0$ and so $\xi_i = 0$. Since $\alpha_i > 0$, the margin
 # constraint is tight: $y_i(w \cdot x_i + b) = 1$. Multiply by $y_i$, use $y_i^2 = 1$, and substitute
@@ -1547,9 +1551,8 @@ def test_certified_with_active_bounds(weighted_dual, np):
     alpha = result.array(13)
     violation = max(-alpha.min(), (alpha - C * phi).max(), abs(alpha @ y))
     result.require(violation < 1e-5, "feasible multipliers", "Check the constraints.")
-    kinks = y - K @ (
-        alpha * y
-    )  # The primal is piecewise linear in b, so the best b is among these.
+    # The primal is piecewise linear in b, so the best b is at a kink.
+    kinks = y - K @ (alpha * y)
     lower, upper = min(reference.weighted_certificate(alpha, b, K, y, C, phi) for b in kinks)
     result.require(lower > (1 - 1e-4) * upper, "no duality gap", "Check the bounds and Q.")
 
@@ -1912,7 +1915,7 @@ def test_lagrangian_values(squared_lagrangian, np):
 # constraint tight, which is feasible but wasteful, and lets you repair the slacks.
 
 # %%
-X_odd, y_odd = two_clouds(4, 20, 20, centre=(3, 3), offset=(1.2, 0.5), spread=0.5)
+X_odd, y_odd = two_clouds(7, 20, 20, centre=(3, 3), offset=(1.2, 0.5), spread=0.5)
 X_odd, y_odd = np.vstack([X_odd, [0.4, 2.8]]), np.append(y_odd, 1)
 K_odd, C_odd = X_odd @ X_odd.T, 2.0
 
@@ -2065,21 +2068,39 @@ def test_bounds_away_from_the_optimum(squared_certificate, np):
 # %% [raw]
 # # END QUESTION
 
+# %% [markdown]
+# Both SVMs now meet the clouds with the wrong label. The dotted line is the boundary that each would
+# have drawn without that example.
+
 # %%
 if grader.ready("hard_lagrangian", "weighted_dual", "weighted_bias", "squared_dual"):
-    alpha_hinge = np.asarray(weighted_dual(K_odd, y_odd, C_odd, np.ones(41)))
-    b_hinge = weighted_bias(alpha_hinge, K_odd, y_odd, C_odd, np.ones(41))
+
+    def summed_dual(K, y, C):
+        a = np.asarray(weighted_dual(K, y, C, np.ones(len(y))))
+        return a, weighted_bias(a, K, y, C, np.ones(len(y)))
+
+    alpha_hinge, b_hinge = summed_dual(K_odd, y_odd, C_odd)
     alpha_squared, b_squared = map(np.asarray, squared_dual(K_odd, y_odd, C_odd))
     bounds_hinge = weighted_certificate(alpha_hinge, b_hinge, K_odd, y_odd, C_odd, np.ones(41))
     bounds_squared = squared_certificate(alpha_squared, float(b_squared), K_odd, y_odd, C_odd)
     gaps_odd = receipt("summed slack", bounds_hinge), receipt("squared slack", bounds_squared)
 
     fig, axes = plt.subplots(1, 3, figsize=(12, 4.2))
-    fits = ("Summed", alpha_hinge, b_hinge, "o"), ("Squared", alpha_squared, b_squared, "x")
-    for ax, (name, a, b, style), colour in zip(axes, fits, (plots.GREEN, plots.PURPLE)):
+    turns = []
+    for ax, name, dual, a, b, style, colour in (
+        (axes[0], "Summed", summed_dual, alpha_hinge, b_hinge, "o", plots.GREEN),
+        (axes[1], "Squared", squared_dual, alpha_squared, b_squared, "x", plots.PURPLE),
+    ):
+        a_clean, b_clean = map(np.asarray, dual(K_odd[:40, :40], y_odd[:40], C_odd))
+        w_clean = np.asarray(primal_weights(a_clean, X_odd[:40], y_odd[:40]))
         w = np.asarray(primal_weights(a, X_odd, y_odd))
-        title = f"{name} slack: {is_support(a).sum()} support vectors"
+        turns.append(abs(np.angle(complex(*w) / complex(*w_clean), deg=True)))
+        title = f"{name} slack\n{is_support(a).sum()} support vectors, turned {turns[-1]:.0f}°"
         draw_street(ax, lambda Z, w=w, b=b: Z @ w + b, X_odd, y_odd, a, title)
+        ax.autoscale(False)
+        foot = -b_clean * w_clean / (w_clean @ w_clean)
+        along = foot + w_clean[::-1] * [1, -1]
+        ax.axline(foot, along, color="black", linestyle=":", label="without the wrong label")
         axes[2].plot((X_odd @ w + b) * y_odd, a, style, color=colour, label=f"{name.lower()} slack")
     axes[2].axhline(C_odd, color=plots.GREY, linestyle=":", label=f"C = {C_odd:g}")
     axes[2].set(title="Multipliers against margins", xlabel="margin", ylabel="α")
@@ -2125,7 +2146,9 @@ if grader.ready("hard_lagrangian", "weighted_dual", "weighted_bias", "squared_du
 #
 # **(c)** Summed slack. There the mislabelled example pushes with $C$, no harder than one that is barely
 # inside the street. With squared slack it pushes harder the more wrong it is, here with more than twice
-# $C$. It turns and widens the street, and many more examples become support vectors to balance it.
+# $C$. It turns the boundary by over 30°, against under 10° for summed slack, and many more examples become
+# support vectors to balance it. Neither SVM is immune: the push moves $w$ by $\alpha_i y_i x_i$, so even a
+# capped multiplier matters for an example that lies far enough away.
 
 # %% [raw]
 # # END SOLUTION
@@ -2290,7 +2313,7 @@ def test_instance_reaches_the_bound(tight_instance, np):
 # # END QUESTION
 
 # %%
-if grader.ready("weighted_dual", "weighted_bias", "norm_experiment"):
+if grader.ready("hard_lagrangian", "weighted_dual", "weighted_bias", "norm_experiment"):
 
     def solve_ordinary(K, y, C):
         return np.asarray(weighted_dual(K, y, C, np.ones(len(y))))
@@ -2772,15 +2795,16 @@ def test_recomputing_a_row(cost_recomputed_row):
 # manual: true
 # points: 2
 # rubric:
-#   - {id: stopping, points: 1, text: 'Each step maximises the dual, but nothing controls the primal. The multipliers may creep for thousands of sweeps and never repeat exactly, whereas the gap bounds the remaining error.'}
+#   - {id: monotone, points: 0.5, text: 'Each step maximises the dual, but nothing controls the primal.'}
+#   - {id: stopping, points: 0.5, text: 'The gap bounds the remaining error, whereas the sweeps needed vary widely and the multipliers may never repeat exactly.'}
 #   - {id: bias, points: 1, text: 'With a bias, Σα_i y_i = 0 fixes any one multiplier given the others, so at least two must move together (as in SMO).'}
 
 # %% [markdown]
 # ### Question 28: When to stop, and why no bias?
 #
 # **(a)** The experiment after Exercise 26 counted the sweeps at which each bound got worse. Explain the
-# difference. Then use its figure to explain why the gap is a better stopping rule than "stop after 100
-# sweeps" or "stop when a sweep leaves $\alpha$ exactly as it was".
+# difference. Why is the gap a better stopping rule than "stop after 100 sweeps" (use the figure), or than
+# "stop when a sweep leaves $\alpha$ exactly as it was"?
 #
 # **(b)** What would happen if you ran coordinate ascent on the dual of Section 4, which has a bias? Suggest
 # the smallest change that would let it make progress.

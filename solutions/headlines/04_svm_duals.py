@@ -34,6 +34,7 @@ assert np.allclose(
 # Squared slack needs no sign constraint, and lets the mislabelled example push far beyond C.
 assert np.allclose(primal_values, bounds_squared[0], rtol=1e-6)
 assert alpha_squared[-1] > 2 * C_odd and alpha_hinge.max() < C_odd + 1e-6
+assert turns[0] < 10 and turns[1] > 30
 assert is_support(alpha_squared).sum() > 2 * is_support(alpha_hinge).sum()
 
 # The identity and the bound hold, and the designed instance reaches the bound at C = 0.1 alone.
@@ -47,10 +48,10 @@ for history, second_opinion in climbs.values():
     assert np.diff(history[:, 0]).min() > -1e-12 and np.diff(history[:, 1]).max() > 1e-12
 assert len(climbs["1,000 digits"][0]) <= 100 and len(climbs["20 far points"][0]) > 1000
 
-# The disc has no linear hard margin, and the solver says so.
-try:
-    hard_dual(linear_kernel(X_disc, X_disc), y_disc)
-except ValueError as error:
-    assert "no minimum" in str(error)
-else:
-    raise AssertionError("The solver accepted an unbounded dual.")
+# The disc has no linear hard margin, and the solver says so. It also names each misuse.
+refused = np.testing.assert_raises_regex
+refused(ValueError, "no minimum", hard_dual, linear_kernel(X_disc, X_disc), y_disc)
+refused(ValueError, "symmetric", solve_qp, y_hard * K_hard, -1, lb=0)
+refused(ValueError, "semidefinite", solve_qp, -K_hard, 1, lb=0)
+refused(ValueError, "40 columns", solve_qp, K_hard, -1, lb=0, A=y_hard[:, None])
+refused(ValueError, "needs 1", solve_qp, K_hard, -1, lb=0, A=y_hard, b=np.zeros(40))
