@@ -65,7 +65,8 @@ plots.use_style()
 # Equality is allowed. Every valid kernel is an inner product,
 # $k(x, z) = \varphi(x) \cdot \varphi(z)$, for some **feature map** $\varphi$, which may have
 # infinitely many coordinates. You may use this theorem without proof. We stack the feature vectors
-# $\varphi(x_i)$ as the rows of a matrix $\Phi$.
+# $\varphi(x_i)$ as the rows of a matrix $\Phi$. (Lesson 4 called the feature map $\psi$, because its
+# examples had weights $\varphi_i$. There are no such weights here.)
 #
 # Two valid kernels appear throughout, both supplied by scikit-learn: the linear kernel $x \cdot z$
 # and the RBF kernel $\exp(-\gamma \lVert x - z \rVert^2)$ with $\gamma > 0$. One more fact is yours
@@ -202,7 +203,7 @@ if grader.ready("witness"):
     minima = []
     fig, axes = plt.subplots(2, 3, figsize=(11, 5.4), height_ratios=[3, 2])
     for (top, bottom), (title, table) in zip(axes.T, similarities.items()):
-        direction, minimum = witness(table)
+        direction, minimum = map(np.real, witness(table))  # A general solver may return complex.
         minima.append(minimum)
         reach = np.abs(table).max()
         shown = top.imshow(
@@ -249,6 +250,7 @@ if grader.ready("witness"):
 # rounding error, whichever sign it has: floating point finds eigenvalues only to about
 # $10^{-16}\lVert K \rVert$. So these two tables are PSD as far as we can measure. This alone does
 # not prove the functions valid, since validity is a claim about every list of points and we tried one.
+# (The exact minima are 0 for the linear table, of rank one, and positive but minute for the RBF table.)
 #
 # **(c)** No, in either direction. Half of the linear table is negative, and it is PSD by (a). The
 # neighbours table has no negative entry, and it is not PSD. Only on the diagonal is a sign decisive,
@@ -285,7 +287,7 @@ if grader.ready("witness"):
 # To allow for rounding, a matrix counts as PSD if its smallest eigenvalue is at least
 # $-10^{-8} \max(1, \lVert K \rVert)$, and as not PSD if that eigenvalue is below
 # $-10^{-6} \max(1, \lVert K \rVert)$. Here $\lVert K \rVert$ is the largest eigenvalue in size.
-# The tests keep $d_1$, $d_2$ and $q$ below 5.
+# The tests use small ingredients, so your evidence need not be economical.
 #
 # In these six exercises the verdict earns one point and the evidence two. `grader.check` looks only
 # at the form of your answer. It is the **referee** below that examines your evidence. A rejection
@@ -348,6 +350,7 @@ def examine_example(ax, recipe, example):
     for name, K in tables.items():
         ax.plot(np.linalg.eigvalsh(K), [name] * len(K), "o")
     ax.axvline(0, color=plots.GREY, linewidth=0.8)
+    ax.locator_params(axis="x", nbins=5)
     ax.set(title="The counter-example", xlabel="eigenvalue", ylabel="matrix", ymargin=0.3)
     return ""
 
@@ -1435,12 +1438,14 @@ if grader.ready("kernel_perceptron", "perceptron_predict"):
 
 # %% [markdown]
 # The linear run never ends. A pass without mistakes would mean that a line through the origin separates
-# the classes. But a linear score changes sign from $x$ to $-x$, while opposite quadrants carry the same
-# label, and the figure shows that every such line leaves points of one class on both sides.
+# the classes. But the $+1$ examples fill two opposite quadrants and surround the origin, which is therefore
+# a weighted average of them. A linear score that was positive on them all would be positive at the origin,
+# where it is 0.
 #
 # The run with $\gamma = 0.03$ does end. The points are distinct, so $K$ is invertible, and
 # $w = \sum_j b_j \varphi(x_j)$ with $b = K^{-1} y$ gives each $x_i$ the score $y_i$. So the data are
-# separable in feature space with some margin $\rho > 0$, and the bound is finite.
+# separable in feature space with some margin $\rho > 0$, and the bound is finite. (Run on, it makes its last
+# mistake within a few more passes.)
 #
 # Both RBF runs have $R = 1$, since $k(x, x) = 1$. What differs is the margin. With $\gamma = 0.03$ every
 # entry of $K$ is near 1, so all the feature vectors point almost the same way and can be separated
@@ -1751,7 +1756,8 @@ if grader.ready("primal_step", "dual_step"):
 # ### Question 19: A step size from the table
 #
 # The circles should sit on the curves, so whatever we know about descent on $w$ applies to the dual
-# steps too. Recall from Lesson 2 that if no eigenvalue of the Hessian ever exceeds $\beta$, then
+# steps too. Lesson 2 proved that a short enough step lowers a smooth convex function. You may use the sharper
+# version without proof: if no eigenvalue of the Hessian ever exceeds $\beta$, then
 #
 # $$L(w - \eta \nabla L) \le L(w) - \eta \Big(1 - \frac{\eta \beta}{2}\Big) \lVert \nabla L \rVert^2.$$
 #
@@ -1812,13 +1818,13 @@ def fit_logistic(step, K, t, eta, steps):
 
     step: a function like dual_step. K: (n, n). t: (n,) labels, 0 or 1.
     """
-
     # BEGIN SOLUTION
+    a = np.zeros(len(t))
+
     def loss(a):
         scores = K @ a
         return np.sum(np.logaddexp(0, scores) - t * scores)
 
-    a = np.zeros(len(t))
     losses = [loss(a)]
     for _ in range(steps):
         a = step(a, K, t, eta)

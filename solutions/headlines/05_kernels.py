@@ -10,6 +10,12 @@ assert ruling_ratio == ruling_rating == ruling_polynomial == ""
 assert mistakes["Linear"].min() > 30
 assert mistakes["RBF, γ = 0.03"][-1] > 0
 assert mistakes["RBF, γ = 3"][-1] == 0
+K_slow = rbf_kernel(X_xor, gamma=0.03)
+assert np.array_equal(kernel_perceptron(K_slow, y_xor, 30), kernel_perceptron(K_slow, y_xor, 31))
+
+# The +1 examples surround the origin: no half-plane holds them all.
+angles = np.sort(np.arctan2(*X_xor[y_xor > 0].T))
+assert np.diff(angles, append=angles[0] + 2 * np.pi).max() < np.pi
 
 # The dual steps follow the primal ones, and safe step sizes never raise the loss.
 assert path_gap < 1e-12
@@ -21,6 +27,11 @@ assert min(scaled["svm_accuracy"], scaled["logistic_accuracy"]) >= 0.93
 assert scaled["agreement"] >= 0.96
 assert 0.2 < len(scaled["support"]) / len(t_train) < 0.3
 assert np.all(scaled["a"] != 0)
+
+# The counts that the model answer quotes.
+shares = [scaled[key] for key in ("logistic_accuracy", "svm_accuracy", "agreement")]
+assert np.allclose(np.multiply(shares, len(t_test)), [165, 163, 167])
+assert len(scaled["support"]) == 91
 
 # Without scaling the SVM keeps everything and falls to the majority class.
 assert abs(unscaled["svm_accuracy"] - np.mean(t_test == 0)) < 0.01
