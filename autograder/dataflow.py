@@ -1,5 +1,7 @@
 """Which names a notebook's statements bind and read, and so which statements an answer needs."""
 
+import __future__
+
 import ast
 import re
 import symtable
@@ -47,7 +49,9 @@ class Step:
         return frozenset(names)
 
     def run(self, namespace: dict[str, object], filename: str) -> None:
-        exec(compile(ast.Module(list(self.nodes), []), filename, "exec"), namespace)
+        is_lazy = namespace.get("annotations") is __future__.annotations  # It lasts, as in Jupyter.
+        flags = is_lazy * __future__.annotations.compiler_flag
+        exec(compile(ast.Module(list(self.nodes), []), filename, "exec", flags), namespace)
 
 
 def parse(source: str) -> tuple[str, ast.Module]:

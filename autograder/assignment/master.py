@@ -12,7 +12,6 @@ import yaml
 
 from autograder.assignment import otter_api
 from autograder.assignment.course_cells import with_course_cells
-from autograder.assignment.imports import sparing
 from autograder.assignment.lessons import mistakes_file
 from autograder.assignment.model import Assignment, Notebook, Question, RubricItem
 from autograder.assignment.otter_api import MasterCell
@@ -21,9 +20,6 @@ from autograder.assignment.variants import read_variants
 from autograder.errors import Refusal
 from mlcourse.answers import PLACEHOLDER, fingerprint, is_answer, question_of, released_id
 
-with sparing(absent=["jupyter_server"]):
-    import jupytext
-
 _HEADING = re.compile(r"^#+ +(.+)", re.MULTILINE)
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 _FAULTS = (*otter_api.MasterError, OSError, SyntaxError, yaml.YAMLError, msgspec.ValidationError)
@@ -31,6 +27,8 @@ _FAULTS = (*otter_api.MasterError, OSError, SyntaxError, yaml.YAMLError, msgspec
 
 def read_master(path: Path) -> nbformat.NotebookNode:
     """Read a master, whether Jupytext percent text or a notebook."""
+    import jupytext  # After Otter, which has imported it without its server extension.
+
     try:
         text = path.read_text(encoding="utf-8-sig")
         return jupytext.reads(text, "py:percent" if path.suffix == ".py" else "ipynb")

@@ -14,7 +14,10 @@ import nbformat
 from autograder.assignment.imports import sparing
 from autograder.assignment.model import Case, Notebook
 
-with sparing(postponed=["dill", "ipylab", "nbconvert", "pandas", "requests"]):
+with sparing(
+    postponed=["dill", "ipylab", "nbconvert", "pandas"],
+    absent=["jupyter_client", "jupyter_server", "tornado"],
+):
     from otter import generate
     from otter.assign import blocks, solutions, utils
     from otter.assign.assignment import Assignment as Config

@@ -17,6 +17,7 @@ from autograder.sandbox.setup import Limits
 from autograder.sandbox.wire import CannotCross
 
 MAX_RESTARTS = 50
+_LACKS = ("ModuleNotFoundError", "FileNotFoundError", "PermissionError")
 _PNG = b"\x89PNG\r\n\x1a\n"
 _MAX_FIGURE_BYTES = 20 * 2**20
 
@@ -60,6 +61,12 @@ class Attempt:
         """Return what the notebook has bound to `name`, or None."""
         assert self._fork
         return self._functions.get(name) or self._fork.ask("fetch", name)
+
+    def lacks_something(self, failure: BaseException) -> bool:
+        """Say whether a test may have failed for want of what the student's own machine has."""
+        cause = failure.__cause__ or failure
+        noted = any(note.message.startswith(_LACKS) for note in self.notes.values())
+        return type(cause).__name__ in _LACKS or (noted and isinstance(cause, NameError))
 
     def close(self) -> None:
         if fork := self._fork:

@@ -102,6 +102,8 @@ class Judge:
             return CaseResult(case.name, case.hidden, True)
         if isinstance(failure, CannotCross):
             part.flag = "a value could not cross to the tests"
+        elif attempt.lacks_something(failure):
+            part.flag = "it may need a package or a file that is not here"
         secret = case.hidden and not job.explain_hidden
         return CaseResult(case.name, case.hidden, False, wording.explain(failure, case, secret))
 

@@ -40,8 +40,8 @@ QUESTIONS = {
         "def child(rng):\n    return rng.spawn(1)[0].random()",
         "def child(rng):\n    return rng.random()",
         "assert 0 < child(np.random.default_rng(0)) < 1",
-        "r = np.random.default_rng(7)\n"
-        "    assert [child(r), child(r)] == [c.random() for c in np.random.default_rng(7).spawn(2)]",
+        "r, s = np.random.default_rng(7), np.random.default_rng(7)\n"
+        "    assert [child(r), child(r)] == [c.random() for c in s.spawn(2)]",
     ),
     "visit": (
         "def visit(f, rng):\n    seen = []; f(seen, rng); return seen, rng.random()",

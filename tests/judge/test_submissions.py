@@ -75,6 +75,17 @@ def test_statements_below_an_install_or_an_absent_import_still_run(grade, line):
     assert [(note.cell, note.line, note.source) for note in result.notes] == [(1, 2, line)]
 
 
+def test_an_answer_that_needs_an_absent_package_goes_to_a_person(grade):
+    result = grade(before=["import my_helpers"], hinge=hinge("return my_helpers.loss(w, X, y)"))
+    assert result.scores == FULL | {"hinge": 0}
+    assert result.flags == ("hinge: it may need a package or a file that is not here",)
+
+
+def test_a_future_import_lasts(grade):
+    typed = hinge(RIGHT).replace("(w,", "(w: Vector,", 1)
+    assert grade(before=["from __future__ import annotations"], hinge=typed).scores == FULL
+
+
 @pytest.mark.parametrize(
     "top",
     ["%%time", "%%capture", "%matplotlib inline", "!echo hello", "%time x = 1", "np.mean?", "%ls"],
