@@ -43,7 +43,9 @@ def load(path: Path, master: nbformat.NotebookNode | None = None) -> Assignment:
     except _FAULTS as error:
         raise Refusal(f"{path}: {error}") from error
     variants = read_variants(mistakes_file(path), assignment.solutions())
-    return msgspec.structs.replace(assignment, variants=variants)
+    # In the very form that a gradebook gives back, so that the two hash alike.
+    stored = msgspec.json.encode(msgspec.structs.replace(assignment, variants=variants))
+    return msgspec.json.decode(stored, type=Assignment)
 
 
 def _assign(master: nbformat.NotebookNode, path: Path) -> Assignment:

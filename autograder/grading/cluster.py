@@ -1,5 +1,6 @@
 """`--scheduler`: the same judges as on one machine, started by the workers of a Dask cluster."""
 
+import os
 import sys
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
@@ -37,7 +38,7 @@ class Cluster:
             raise Refusal(f"No Dask scheduler answers at {options.scheduler}: {error}") from error
 
     def start(self, assignment: Assignment, secrets: Sequence[Path] = ()) -> None:
-        paths = [str(path.resolve()) for path in secrets]
+        paths = [os.fsencode(path.resolve()) for path in secrets]
         orders = node.Orders(
             assignment, replace(self._options, jobs=1), paths, hashes.engine_hash()
         )

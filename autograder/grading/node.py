@@ -3,6 +3,7 @@
 So each thread keeps a node: a process with a `Pool` of one, which speaks JSON a line at a time.
 """
 
+import os
 import select
 import subprocess
 import sys
@@ -28,7 +29,7 @@ class Orders(Struct):
 
     assignment: Assignment
     options: Options
-    secrets: list[str]
+    secrets: list[bytes]
     engine_hash: str
 
 
@@ -68,7 +69,7 @@ def _serve(orders: Orders, job: bytes) -> None:
     if orders.engine_hash != hashes.engine_hash():
         raise Refusal("A worker has another version of this package, a library or Python.")
     with Pool(orders.options) as pool:
-        pool.start(orders.assignment, [Path(secret) for secret in orders.secrets])
+        pool.start(orders.assignment, [Path(os.fsdecode(secret)) for secret in orders.secrets])
         while job:
             ((_, outcome),) = pool.grade([(None, json.decode(job, type=Job))])
             _reply(Outcome(outcome) if isinstance(outcome, Result) else Outcome(error=outcome))

@@ -63,7 +63,7 @@ class WarmProcess:
         setup = Setup(
             mode,
             limits,
-            secrets=[str(path.resolve()) for path in secrets],
+            secrets=[os.fsencode(path.resolve()) for path in secrets],
             provided=[cell["source"] for cell in code if not is_answer(cell)],
             starters=[cell["source"] for cell in code if is_answer(cell)],
             seed=assignment.seed,

@@ -28,7 +28,7 @@ class Setup(msgspec.Struct, frozen=True):
 
     mode: Mode
     limits: Limits
-    secrets: list[str]  # Paths to keep closed, even inside a library's folder.
+    secrets: list[bytes]  # Paths to keep closed, even inside a library's folder.
     provided: list[str]  # The release's code cells that students do not fill in,
     starters: list[str]  # and those that they do.
     seed: int | None

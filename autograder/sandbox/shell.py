@@ -4,6 +4,7 @@ import concurrent.futures
 import io
 import multiprocessing.pool
 import sys
+from functools import partial
 from types import ModuleType
 from typing import Any
 
@@ -48,7 +49,7 @@ class Figures:
 
     def show(self, *args: Any, **kwargs: Any) -> None:
         if pyplot := sys.modules.get("matplotlib.pyplot"):
-            vars(pyplot)["show"] = self.show
+            vars(pyplot)["show"] = partial(self.show)  # pyplot sets attributes on it.
             for number in pyplot.get_fignums():
                 figure = pyplot.figure(number)
                 pyplot.close(figure)

@@ -66,9 +66,8 @@ def _fork_on_request(
     _finish_warming()
     confinement: Confinement | Refusal
     try:
-        confinement = Confinement(
-            setup.mode, setup.limits, home / "files", map(Path, setup.secrets)
-        )
+        secrets = [Path(os.fsdecode(secret)) for secret in setup.secrets]
+        confinement = Confinement(setup.mode, setup.limits, home / "files", secrets)
     except Refusal as refusal:
         confinement = refusal
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
@@ -88,6 +87,8 @@ def _finish_warming() -> None:
     with suppress(ImportError):
         importlib.import_module("no such module")  # Lists every folder on the path.
     importlib.metadata.version("numpy")
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.switch_backend("agg")
     if parallel := sys.modules.get("sklearn.utils.parallel"):
         parallel._get_threadpool_controller()
     gc.freeze()

@@ -125,7 +125,7 @@ def test_a_bad_scratch_cell_costs_nothing_and_is_named(grade, scratch):
         ("import time; time.sleep(1e6)", "more than 1 seconds"),
         ("import os; os._exit(0)", "crashed"),
         ("import ctypes; ctypes.string_at(0)", "crashed"),
-        ("return [bytes(2**24) for _ in iter(int, 1)]", "MemoryError"),
+        ("return [bytes(2**24) for _ in iter(int, 1)]", "out of memory"),
         ("return hinge(w, X, y)", "RecursionError"),
         ("exit()", "SystemExit"),
         ("open('big', 'wb').write(bytes(2**25))", "MB|File too large"),
@@ -152,6 +152,11 @@ def test_a_syntax_error_loses_one_question_and_shows_the_line(grade):
 def test_a_helper_may_come_below_its_caller(grade):
     later = f"def later(w, X, y):\n    {RIGHT}"
     assert grade(hinge=hinge("return later(w, X, y)"), after=[later]).scores == FULL
+
+
+def test_an_answer_may_draw(grade):
+    drawing = hinge("plt.plot(y)", "plt.show()", RIGHT)
+    assert grade(before=["import matplotlib.pyplot as plt"], hinge=drawing).scores == FULL
 
 
 def test_warnings_and_stderr_cost_nothing(grade):
