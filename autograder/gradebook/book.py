@@ -44,6 +44,7 @@ class Record(Struct, frozen=True):
     grader_hash: str = ""  # Of the tests, reference, data and limits behind `result`.
     result: Result | None = None
     figures: tuple[str, ...] = ()  # From a full run, as digests of images.
+    untouched: tuple[str, ...] = ()  # The questions that were left as released.
     layout: str = "plain"  # Or the LMS whose id `student` is.
     email: str = ""
     handle: str = ""  # What tells this student from all others in the layout.

@@ -142,6 +142,7 @@ class Batch:
                 remarks=(*said.remarks, *choice.remarks),
                 flags=(*said.flags, *choice.flags),
                 code_hash=hashes.digest(code),
+                untouched=tuple(q for q, answer in choice.answers.items() if answer.untouched),
             )
             return Work(record, code, written.answers, written.images)
         return Work(replace(said, status=status, detail=detail), {}, {})

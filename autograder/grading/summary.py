@@ -100,7 +100,7 @@ def _errors(record: Record) -> set[str]:
     errors = {_first_line(note.message) for note in record.result.notes}.union(record.result.flags)
     for question in record.result.questions:
         first = next((case for case in question.cases if not case.passed), None)
-        if first and first.message != UNANSWERED:
+        if first and first.message != UNANSWERED and question.name not in record.untouched:
             errors.add(f"{question.name}, {first.name}: {_first_line(first.message)}")
     return errors
 
