@@ -130,13 +130,14 @@ def needed(program: Sequence[Step], names: Iterable[str], given: Iterable[int] =
 
 
 def settings(program: Sequence[Step]) -> list[int]:
-    """Return the provided steps that may matter anywhere: imports, and calls on modules alone."""
+    """Return the provided steps that may matter anywhere: imports, `sys`, calls on modules alone."""
     modules = set[str]().union(*(step.definitions for step in program if step.imports))
     others = set[str]().union(*(step.binds for step in program)) - modules
     return [
         position
         for position, step in enumerate(program)
-        if step.provided and (step.imports or not (step.binds or step.reads & others))
+        if step.provided
+        and (step.imports or "sys" in step.reads or not (step.binds or step.reads & others))
     ]
 
 

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from itertools import takewhile
 from typing import Any
 
 import msgspec
@@ -97,11 +98,12 @@ class Runner:
     def _parse(
         self, cells: dict[int, str], failures: list[Failure]
     ) -> list[tuple[int, list[Step]]]:
-        """A provided cell is run or skipped whole; a student's own, one statement at a time."""
+        """Below its opening imports, a provided cell is run or skipped whole."""
         program = []
         for cell, source in cells.items():
             if provided := self._provided.get(text_of({"source": source})):
-                program.append((cell, provided))
+                opening = list(takewhile(lambda step: step.imports, provided))
+                program += [(cell, steps) for steps in (opening, provided[len(opening) :]) if steps]
                 continue
             try:
                 program += [(cell, [step]) for step in dataflow.steps(source)]

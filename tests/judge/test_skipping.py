@@ -9,8 +9,8 @@ from autograder.judge.job import Job, code_cells
 from autograder.judge.options import Options
 from autograder.judge.pool import Pool
 
-EXPERIMENT = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nraise ValueError('it ran')"
-PROVIDED = ["table = {'margin': 0}", "table['margin'] = 1", "slow = 1\n" + EXPERIMENT]
+EXPERIMENT = "import matplotlib.pyplot as plt\nslow = plt.plot([1, 2])\nraise ValueError('it ran')"
+PROVIDED = ["table = {'margin': 0}", "table['margin'] = 1", EXPERIMENT]
 USES_TABLE = "def hinge(w, X, y):\n    return np.maximum(0, table['margin'] - y * (X @ w)).mean()"
 
 
@@ -31,7 +31,7 @@ def grade(lesson, *notebooks, full=False):
 
 def test_only_needed_and_changed_cells_run(lesson):
     changed, follows = lesson.solved_with(), lesson.solved_with()
-    changed["cells"][-1] = code(EXPERIMENT)
+    changed["cells"][-1] = code(EXPERIMENT.replace("2", "3"))
     follows["cells"].append(code("print(slow)"))
     needy = lesson.solved_with(Variant("hinge", "", USES_TABLE))
     results = grade(lesson, lesson.solved_with(), needy, follows, changed)
