@@ -1091,9 +1091,10 @@ if grader.ready("forward", "network_loss", "backprop", "finite_differences"):
 # ### Exercise 12: Somewhere to start
 #
 # Descent needs a starting point, and for a network the choice matters. Draw every entry of $W_l$
-# independently from a normal distribution with mean 0 and **standard deviation** $\text{scale}/\sqrt{d_l}$, and set the
-# biases to 0. A unit adds up $d_l$ random terms, so this keeps the size of its score independent of
-# the width of the layer that feeds it. Take all your randomness from `rng`.
+# independently from a normal distribution with mean 0 and **standard deviation**
+# $\text{scale}/\sqrt{d_l}$, and set the biases to 0. A unit adds up $d_l$ random terms, so this keeps
+# the size of its score independent of the width of the layer that feeds it. Take all your randomness
+# from `rng`.
 #
 # *On paper first:* sizes $(4, 9, 1)$ with a scale of 6 give a $4\times9$ matrix with standard
 # deviation 3, and a $9\times1$ matrix with standard deviation 2.
@@ -1689,7 +1690,8 @@ def test_program_is_equivalent_to_the_dual(svm_dual, np):
 # $\alpha_i \le 10^{-6}C$, as $C$ if $\alpha_i \ge (1 - 10^{-6})\,C$, and as *free* otherwise. The
 # **support vectors** are the points whose $\alpha_i$ does not count as 0.
 #
-# Let $g_i = \sum_j\alpha_jy_jK_{ij}$ be the score without its bias. At the optimum
+# Let $g_i = \sum_j\alpha_jy_jK_{ij}$ be the score without its bias. (Use the multipliers as they come,
+# or rounded to their bounds: either is accepted.) At the optimum
 #
 # $$y_i(g_i + b)\ \begin{cases}\ge 1 & \text{if } \alpha_i = 0,\\ = 1 & \text{if } \alpha_i \text{ is free},\\
 # \le 1 & \text{if } \alpha_i = C.\end{cases}$$
@@ -1769,7 +1771,7 @@ def test_free_points_alone_fix_the_bias(support_and_bias, np):
     support, bias = call(support_and_bias, alpha=alpha, K=K, y=y, C=C).parts(2)
     right = sorted(support.indices(None)) == list(np.flatnonzero(order >= 2))
     support.require(right, "free and capped points", "Check the tolerance.")
-    bias.equals(b, "Use the free points.", atol=1e-6)
+    bias.equals(b, "Use the free points.", atol=1e-4)
 
 
 # %%
@@ -1786,7 +1788,7 @@ def test_tolerances_scale_with_c(support_and_bias, np):
         support, bias = call(support_and_bias, alpha=alpha, K=K, y=y, C=C).parts(2)
         right = sorted(support.indices(None)) == [1, 2, 3, 5]
         support.require(right, "a tolerance relative to C", "Try extreme C.")
-        bias.equals(b, "Try extreme C.", atol=1e-6)
+        bias.equals(b, "Try extreme C.", atol=1e-4)
 
 
 # %%
@@ -1989,8 +1991,8 @@ if grader.ready("polynomial_kernel", "svm_dual", "support_and_bias", "svm_scores
 # **(a)** With $c = 0$, how are $f(x) - b$ and $f(-x) - b$ related? Use your answer to explain the two
 # left-hand panels, and say what $c = 1$ adds to the features.
 #
-# **(b)** At degree 1, $c$ changes every entry of $K$. Prove that it changes neither the optimal
-# $\alpha$ nor any score of an SVM that has a bias.
+# **(b)** At degree 1, $c$ changes every entry of $K$. Prove that it changes neither the set of
+# optimal $\alpha$ nor any score of an SVM that has a bias.
 
 # %% [raw]
 # # BEGIN SOLUTION
@@ -2049,7 +2051,7 @@ if grader.ready("rbf_kernel", "svm_dual", "support_and_bias", "svm_scores"):
         draw_rbf(ax, gamma)
         class_legend(fig)
 
-    plots.slider(redraw_rbf, "gamma", np.logspace(-1, 3, 13), start=2)
+    plots.slider(redraw_rbf, "γ", np.logspace(-1, 3, 13), start=2)
 
 # %% [raw]
 # # BEGIN QUESTION
@@ -2064,25 +2066,29 @@ if grader.ready("rbf_kernel", "svm_dual", "support_and_bias", "svm_scores"):
 # %% [markdown]
 # ### Question 21: Too wide, too narrow
 #
-# Both outer panels use more support vectors than the middle one, for opposite reasons. Give the
-# reasons. At $\gamma = 1000$, what does $K$ look like, and what decides the label of a point far from
-# all the training points? Which $\gamma$ would training accuracy choose, and why?
+# **(a)** Both outer panels use more support vectors than the middle one, for opposite reasons. Give
+# the reason at $\gamma = 0.1$.
+#
+# **(b)** Give the reason at $\gamma = 1000$. What does $K$ look like there, and what decides the label
+# of a point far from all the training points?
+#
+# **(c)** Which of the three would training accuracy choose, and why?
 
 # %% [raw]
 # # BEGIN SOLUTION
 
 # %% [markdown]
-# At $\gamma = 0.1$ the width is $1/\sqrt{0.2} \approx 2.2$, more than the side of the square. At this
+# **(a)** At $\gamma = 0.1$ the width is $1/\sqrt{0.2} \approx 2.2$, more than the side of the square. At this
 # $C$ the score can bend very little, the boundary is almost straight, and the model underfits. Many
 # points are misclassified or inside the margin, and each of those has $\alpha_i = C$.
 #
-# At $\gamma = 1000$ the width is about 0.02, less than the usual gap between neighbours, so $K$ is
+# **(b)** At $\gamma = 1000$ the width is about 0.02, less than the usual gap between neighbours, so $K$ is
 # close to the identity. Hardly any point gets help from another: to reach its margin it needs a bump
 # of its own, and so it is a support vector. Far from the data all the kernel values vanish and
 # $f(x) = b$, so the sign of the bias labels most of the plane, with islands round the points of the
 # other class. The model has memorised the sample.
 #
-# Training accuracy would choose $\gamma = 1000$. It is measured exactly at the centres of the bumps,
+# **(c)** Training accuracy would choose $\gamma = 1000$. It is measured exactly at the centres of the bumps,
 # where memorising is perfect, and cannot see what happens between them. The test accuracy there is
 # the worst of the three.
 
@@ -2425,17 +2431,21 @@ def test_ties_between_settings_and_between_classes(tune_and_test, np):
 # The polynomial SVM uses $c = 1$, for the reason that you found in Question 20.
 #
 # **Before you run the contest,** look back at the ten data sets and guess which models will fail on
-# which. The run fits nearly 700 models, and takes about half a minute.
+# which. With three folds the run fits 520 models, and takes up to half a minute.
 
 
 # %%
-def learn_network(setting, X, y, X_new, seed=0):
-    """Train your network, with the labels turned into 0 and 1, and score X_new."""
+def fit_network(lam, X, y, seed=0):
+    """Train your network, with the labels turned into 0 and 1. Return its score function."""
     sizes = (2, 20, 12, 1)
     start = flatten(initial_layers(sizes, 12.0, np.random.default_rng(seed)))
-    gradient = partial(gradient_at, sizes=sizes, X=X, t=(y + 1) // 2, lam=setting["λ"])
+    gradient = partial(gradient_at, sizes=sizes, X=X, t=(y + 1) // 2, lam=lam)
     theta = np.asarray(momentum_descent(gradient, start, 1.0, 0.95, 1000))
-    return np.asarray(forward(unflatten(theta, sizes), X_new)[1])
+    return lambda X_new: np.asarray(forward(unflatten(theta, sizes), X_new)[1])
+
+
+def learn_network(setting, X, y, X_new):
+    return fit_network(setting["λ"], X, y)(X_new)
 
 
 def learn_linear(setting, X, y, X_new):
@@ -2466,7 +2476,7 @@ CONTEST_NEEDS += ["make_folds", "cross_validate", "tune_and_test"]
 
 # %%
 if grader.ready(*CONTEST_NEEDS):
-    folds = make_folds(200, 4, np.random.default_rng(6))
+    folds = make_folds(200, 3, np.random.default_rng(6))
     chosen, accuracy, seconds = {}, {}, dict.fromkeys(CONTESTANTS, 0.0)
     for name, model in plots.progress(list(product(NAMES, CONTESTANTS)), "Tuning"):
         learn, settings = CONTESTANTS[model]
@@ -2520,7 +2530,7 @@ if grader.ready(*CONTEST_NEEDS):
     restart_accuracy = []
     fig, axes = plt.subplots(1, 5, figsize=(11, 3.5))
     for seed, ax in enumerate(axes):
-        score = partial(learn_network, chosen["spirals", "network"], X, y, seed=seed)
+        score = fit_network(chosen["spirals", "network"]["λ"], X, y, seed)
         restart_accuracy.append(accuracy_on_test(score, "spirals"))
         draw_plane(ax, X, y, f"seed {seed}: {restart_accuracy[-1]:.1%}", score)
     fig.suptitle("One network from five random starts, with its test accuracy")
@@ -2533,7 +2543,7 @@ if grader.ready(*CONTEST_NEEDS):
 # manual: true
 # points: 7
 # rubric:
-#   - {id: linear, points: 1.5, text: "Linear is enough for the half-plane and the Gaussians, whose best boundary is a line despite the overlap, and near chance on XOR, disc, ring and checkerboard."}
+#   - {id: linear, points: 1.5, text: "Linear is enough for the half-plane and the Gaussians, whose best boundary is a line despite the overlap, and little better than chance on XOR, disc, ring, checkerboard and spirals."}
 #   - {id: polynomial, points: 2, text: "Ties the polynomial's successes to the degree of the boundary, writes a quartic for the ring or the checkerboard, and explains the failure on the spirals."}
 #   - {id: rbf, points: 1, text: "RBF is good on every set because it is local and gamma adapts its scale."}
 #   - {id: network, points: 1.5, text: "The network can match it, at a higher cost per fit and with results that depend on the start."}
@@ -2544,11 +2554,11 @@ if grader.ready(*CONTEST_NEEDS):
 #
 # Write the report on the contest, with evidence from your table and figures.
 #
-# **(a)** Where is the linear SVM enough, and where is it no better than guessing? The Gaussians are
-# not linearly separable, so why does no model clearly beat it there?
+# **(a)** Where is the linear SVM enough, and where is it little better than guessing? The Gaussians
+# are not linearly separable, so why does no model clearly beat it there?
 #
 # **(b)** Where does the polynomial SVM excel? Write down a polynomial of degree 4 whose sign gives
-# the ring or the checkerboard, and explain why none can give the spirals.
+# the ring or the checkerboard, and explain why no polynomial of that degree can give the spirals.
 #
 # **(c)** Compare the RBF SVM and the network in accuracy, cost and reliability.
 #
@@ -2564,8 +2574,9 @@ if grader.ready(*CONTEST_NEEDS):
 # Gaussians with the same covariance have a linear log-odds, so the best possible boundary *is* a
 # line. The errors that remain come from the overlap, and a more flexible model can only fit noise. On
 # XOR, the disc, the ring and the checkerboard both classes are spread symmetrically about the same
-# centre, and a line does little better than guessing. On the parabola, the sine wave and the moons
-# it catches the trend and misses the bends.
+# centre, and a line does little better than guessing the larger class. (On XOR it can reach about
+# 70% by cutting off one corner.) It is as helpless on the spirals. On the parabola, the sine wave and
+# the moons it catches the trend and misses the bends.
 #
 # **(b)** It excels when the true boundary has low degree, because it then has the right features and
 # few others. XOR ($-x_1x_2$), the disc and the parabola have degree 2. With $\rho = x_1^2 + x_2^2$ the
@@ -2602,7 +2613,7 @@ if grader.ready(*CONTEST_NEEDS):
 # rubric:
 #   - {id: noise, points: 1, text: "Computes a standard error of about 1.5 points and concludes that the gap is too small to rank the models."}
 #   - {id: leakage, points: 1, text: "The best of several noisy test scores is biased upwards, and more so for the model with more settings."}
-#   - {id: refit, points: 1, text: "Each fold's model saw only three quarters of the data; the refit uses all of it."}
+#   - {id: refit, points: 1, text: "Each fold's model saw only two thirds of the data; the refit uses all of it."}
 
 # %% [markdown]
 # ### Question 26: How far to trust the table
@@ -2613,7 +2624,7 @@ if grader.ready(*CONTEST_NEEDS):
 # **(b)** It would have been quicker to try every setting on the test set and report the best. What
 # would be wrong with those figures, and would all four contestants be affected equally?
 #
-# **(c)** Why refit, when cross-validation has already trained four models with the chosen setting?
+# **(c)** Why refit, when cross-validation has already trained three models with the chosen setting?
 
 # %% [raw]
 # # BEGIN SOLUTION
@@ -2629,7 +2640,7 @@ if grader.ready(*CONTEST_NEEDS):
 # new data. The bias tends to grow with the number of different settings tried, so the polynomial and
 # RBF SVMs, with six each, would gain on the linear SVM and the network, with two.
 #
-# **(c)** Each of those models saw only 150 of the 200 points, and picking the one with the best fold
+# **(c)** Each of those models saw only about 133 of the 200 points, and picking the one with the best fold
 # would select on noise again. Cross-validation chooses a *setting*. The model that we deliver should
 # learn from all the training data, which usually makes it a little better, and that is the model
 # that the test should measure.

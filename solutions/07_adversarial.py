@@ -1230,7 +1230,7 @@ if grader.ready("ridge_weights", "box_share", "draw_waves", "fourier_features"):
 # 1. Read the rate of convergence from the left-hand plot. How many times more features would divide
 #    the error by ten?
 # 2. Describe and explain the boundary for small $D$, for $D$ near the number of points, and for large
-#    $D$. Where is the model least safe? Would enough features make every box safe?
+#    $D$. At which $D$ is the model least safe? Would enough features make every box safe?
 
 # %% [raw]
 # # BEGIN SOLUTION
@@ -1510,7 +1510,8 @@ print(f"{len(y_train):,} training images and {len(y_test):,} test images")
 #
 # Write the whole experiment, so that we can run it on any way of training a linear model.
 #
-# 1. The pixels arrive between 0 and 255. Scale them to $[0, 1]$, the units of $\varepsilon$. Do not centre them.
+# 1. The pixels arrive on a scale from 0 to 255. Convert that scale to $[0, 1]$, the units of
+#    $\varepsilon$, in the same way for every image. Do not centre them.
 # 2. Train with `theta, b = fit(X, y)`.
 # 3. Perturb the **test** images. `attack(theta, b, X, y, eps)` returns perturbations, as in Exercise 2.
 # 4. Return a dict with these six entries, and leave your inputs unchanged.
@@ -1582,7 +1583,8 @@ def test_paper_case(attack_experiment, np):
         eps=0.5,
     )
     images = [[0.5, 0], [-0.1, 0.2], [-0.5, 0], [-0.5, 1]]
-    result.item("images").equals(images, "Scale the test images, then perturb them. Do not clip.")
+    advice = "Scale the test images, then perturb them. Do not clip."
+    result.item("images").equals(images, advice, atol=1e-6)
     result.equals(
         {"clean": 1, "attacked": 0.5, "clipped": 0.75}, "Print the four scores behind it."
     )
@@ -1610,7 +1612,7 @@ def test_trains_on_the_scaled_training_images(attack_experiment, np):
         eps=0.1,
     )
     advice = "This fit returns the first image and label that it is given. What did you give it?"
-    result.equals({"theta": [0.2, 0.8], "b": -1}, advice)
+    result.equals({"theta": [0.2, 0.8], "b": -1}, advice, atol=1e-6)
 
 
 # %%
@@ -1660,9 +1662,8 @@ def test_reports_the_whole_experiment(attack_experiment, np):
     )
     data = {"train_pixels": train, "y_train": y_train, "test_pixels": test, "y_test": y_test}
     result = call(attack_experiment, fit=fit, attack=attack, **data, eps=0.3)
-    result.equals(
-        reference.attack_experiment(fit, attack, *data.values(), 0.3), "Check each entry."
-    )
+    expected = reference.attack_experiment(fit, attack, *data.values(), 0.3)
+    result.equals(expected, "Check each entry.", atol=1e-6)  # Pixels in float32 are right too.
     result.keeps_inputs()
 
 
@@ -1718,7 +1719,21 @@ if grader.ready("worst_perturbation", "attack_experiment"):
 
 # %% [markdown]
 # To see where those numbers come from, here are the clean margins of the test images, and the same
-# experiment for other values of $C$.
+# experiment for other values of $C$. The slider redraws the histogram for each of them.
+
+
+# %%
+def draw_margins(ax, run, C):
+    """Draw a histogram of a model's clean test margins. Return them, and the dashed line's place."""
+    margins = y_test * (np.inner(X_test, run["theta"]) + run["b"])
+    line = EPS * np.linalg.norm(run["theta"], 1)
+    ax.hist(margins, bins=50, label="test images")
+    ax.axvline(0, color="black", label="the boundary")
+    ax.axvline(line, color=plots.RED, ls="--", label=f"ε‖θ‖₁ = {line:.1f}")
+    ax.set(title=f"Margins before the attack, C = {C:g}", xlabel="margin", ylabel="images")
+    ax.legend()
+    return margins, line
+
 
 # %%
 if grader.ready("worst_perturbation", "attack_experiment"):
@@ -1727,21 +1742,20 @@ if grader.ready("worst_perturbation", "attack_experiment"):
         run = attack_experiment(
             lambda X, y, C=C: fit_logistic(X, y, C), worst_perturbation, *digits, EPS
         )
-        C_runs.append({key: run[key] for key in ("clean", "attacked", "clipped")})
-    clean_margins = y_test * (np.inner(X_test, ordinary["theta"]) + ordinary["b"])
-    threshold = EPS * np.linalg.norm(ordinary["theta"], 1)
+        C_runs.append({key: value for key, value in run.items() if key != "images"})
 
     fig, (left, right) = plt.subplots(1, 2, figsize=(10.5, 3.9))
-    left.hist(clean_margins, bins=50, label="test images")
-    left.axvline(0, color="black", label="the boundary")
-    left.axvline(threshold, color=plots.RED, ls="--", label=f"ε‖θ‖₁ = {threshold:.1f}")
-    left.set(title="Margins before the attack, C = 1", xlabel="margin", ylabel="images")
+    clean_margins, threshold = draw_margins(left, ordinary, 1)
     for key, style in (("clean", "o-"), ("attacked", "s-"), ("clipped", "^--")):
         right.semilogx(C_grid, [run[key] for run in C_runs], style, label=key)
     right.set(title="One attack, six recipes", xlabel="C", ylabel="test accuracy")
-    left.legend()
     right.legend()
     plt.show()
+
+# %%
+if grader.ready("worst_perturbation", "attack_experiment"):
+    run_at = dict(zip(C_grid, C_runs))
+    plots.slider(lambda C: draw_margins(plt.subplots()[1], run_at[C], C), "C", C_grid, start=0.01)
 
 # %% [raw]
 # # BEGIN QUESTION
@@ -1790,7 +1804,7 @@ if grader.ready("worst_perturbation", "attack_experiment"):
 # %% [markdown]
 # ## 6. Would a kernel have saved us?
 #
-# Kernel ridge left the most room in the plane, so the post office proposes to switch to it. We train it
+# The post office blames the straight boundary, and proposes to switch to kernel ridge. We train it
 # on the first 2,000 training images (the Gram matrix of all of them would take 1.3 GB), with the RBF
 # kernel, $\gamma = 0.01$ and $\lambda = 0.1$. Two attackers will try it: one who has not heard of the
 # switch, and one who has.
@@ -2437,7 +2451,7 @@ if grader.ready(
 #
 # 1. What did robust training gain, and what did it cost? Of the two curves for the robust model, which
 #    belongs in your report, and why?
-# 2. Use the two pictures of the weights, and the figures above them, to explain the gain.
+# 2. Use the two pictures of the weights, and the numbers in their titles, to explain the gain.
 # 3. The loss does not fall at every step. And although an exact minimiser of $L_\varepsilon$ is sparse,
 #    most of these weights are tiny rather than 0. Is either a sign of a bug?
 

@@ -26,7 +26,8 @@ def test_paper_case(attack_experiment, np):
         eps=0.5,
     )
     images = [[0.5, 0], [-0.1, 0.2], [-0.5, 0], [-0.5, 1]]
-    result.item("images").equals(images, "Scale the test images, then perturb them. Do not clip.")
+    advice = "Scale the test images, then perturb them. Do not clip."
+    result.item("images").equals(images, advice, atol=1e-6)
     result.equals(
         {"clean": 1, "attacked": 0.5, "clipped": 0.75}, "Print the four scores behind it."
     )
@@ -54,5 +55,5 @@ def test_trains_on_the_scaled_training_images(attack_experiment, np):
         eps=0.1,
     )
     advice = "This fit returns the first image and label that it is given. What did you give it?"
-    result.equals({"theta": [0.2, 0.8], "b": -1}, advice)
+    result.equals({"theta": [0.2, 0.8], "b": -1}, advice, atol=1e-6)
 
