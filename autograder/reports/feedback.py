@@ -5,17 +5,20 @@ awarded and the grader's own errors cannot reach it.
 """
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import lru_cache
+
+from markupsafe import Markup
 
 from autograder.assignment.model import Question, RubricItem
 from autograder.gradebook import marks
 from autograder.gradebook.book import Gradebook
 from autograder.gradebook.grades import Grade
 from autograder.judge.results import CaseResult, QuestionResult
-from autograder.judge.wording import UNANSWERED
+from autograder.pages.templating import data_address, environment
 
 
-@dataclass
+@dataclass(unsafe_hash=True)
 class _Part:
     """One question."""
 
@@ -25,8 +28,8 @@ class _Part:
     score: float | None
     state: str = ""
     hint: str | None = None
-    failures: list[tuple[str, str]] = field(default_factory=list)  # Which tests, and why.
-    items: list[RubricItem] = field(default_factory=list)
+    failures: tuple[tuple[str, str], ...] = ()  # Which tests, and why.
+    items: tuple[RubricItem, ...] = ()
     adjustment: float = 0
     comment: str = ""
 
@@ -42,14 +45,12 @@ class Feedback:
         return self._assignment.name, self._assignment.title, self._questions
 
     def page(self, grade: Grade) -> str:
-        from autograder.pages.templating import data_address, environment
-
         record, result = grade.record, grade.result
         results = {question.name: question for question in result.questions} if result else {}
         images = filter(None, map(self._book.image, record.figures if result else ()))
-        parts = [_part(q, grade, results.get(q.name)) for q in self._questions]
+        parts = [_drawn(_part(q, grade, results.get(q.name))) for q in self._questions]
         return (
-            environment("autograder.reports")
+            environment(__package__)
             .get_template("feedback.html")
             .render(
                 title=self._assignment.title or self._assignment.name,
@@ -73,6 +74,12 @@ class Feedback:
         )
 
 
+@lru_cache(maxsize=1000)
+def _drawn(part: _Part) -> Markup:
+    """Most of a class fares alike on any one question."""
+    return Markup(environment(__package__).get_template("question.html").render(part=part))
+
+
 def _part(question: Question, grade: Grade, result: QuestionResult | None) -> _Part:
     name = question.name
     part = _Part(question.title or name, question.points, question.bonus, grade.scores.get(name))
@@ -83,13 +90,13 @@ def _part(question: Question, grade: Grade, result: QuestionResult | None) -> _P
     elif name in grade.outdated:
         part.score, part.state = None, "To be marked again."
     elif mark := grade.marks.get(name):
-        part.items = [item for item in question.rubric if item.id in mark.items]
+        part.items = tuple(item for item in question.rubric if item.id in mark.items)
         part.adjustment, part.comment = mark.adjustment, mark.comment
         part.state = "No rubric item was awarded." if question.rubric and not part.items else ""
     elif name in grade.unmarked:
         part.state = "Not marked yet."
     elif question.written and grade.record.status == "graded":
-        part.state = UNANSWERED if question.points else "This question carries no points."
+        part.state = "Not answered." if question.points else "This question carries no points."
     else:
         part.state = "Not graded."
     return part
@@ -97,19 +104,17 @@ def _part(question: Question, grade: Grade, result: QuestionResult | None) -> _P
 
 def _add_tests(part: _Part, question: Question, result: QuestionResult) -> None:
     failed = [case for case in result.cases if not case.passed]
-    if sum(UNANSWERED in case.message.splitlines() for case in failed) == len(failed) > 0:
-        part.state = UNANSWERED
-    else:
-        part.state = f"Tests passed: {len(result.cases) - len(failed)} of {len(result.cases)}."
+    part.state = f"Tests passed: {len(result.cases) - len(failed)} of {len(result.cases)}."
     if failed and question.all_or_nothing:
         part.state += " This question gives points only if all pass."
     part.hint = result.hint
-    part.failures = [(_public_name(case), case.message) for case in failed if not case.hidden]
+    failures = [(_public_name(case), case.message) for case in failed if not case.hidden]
     hidden = Counter(case.message for case in failed if case.hidden)
-    part.failures += [
+    failures += [
         (f"{count} hidden tests" if count > 1 else "A hidden test", message)
         for message, count in hidden.items()
     ]
+    part.failures = tuple(failures)
 
 
 def _public_name(case: CaseResult) -> str:

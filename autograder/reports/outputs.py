@@ -54,7 +54,9 @@ def feedback_path(book: Gradebook, student: str) -> Path:
 def _update(folder: Path, name: str, digest: str, page: Callable[[], str]) -> None:
     stamp = _STAMP % digest.encode()
     if _ending(os.path.join(folder, name)) != stamp:
-        write(folder, {name: page().encode() + stamp})
+        content = page().encode() + stamp
+        (folder / name).unlink(missing_ok=True)  # Renaming onto a file waits for the disk.
+        write(folder, {name: content})
 
 
 def _remove_others(folder: Path, names: set[str]) -> None:

@@ -9,6 +9,7 @@ from autograder.assignment.model import Question
 from autograder.gradebook import adjustments
 from autograder.gradebook.book import Gradebook
 from autograder.gradebook.grades import Grade
+from autograder.pages.templating import environment
 
 _BINS = 10
 _MISTAKES = 10
@@ -91,12 +92,10 @@ class Report:
                 self._mistakes[result.name, result.mistake, result.hint or ""].append(student)
 
     def page(self) -> str:
-        from autograder.pages.templating import environment
-
         listed = {student.id for student in self._students}
         mistakes = sorted(self._mistakes.items(), key=lambda pair: (-len(pair[1]), pair[0]))
         return (
-            environment("autograder.reports")
+            environment(__package__)
             .get_template("report.html")
             .render(
                 title=self._assignment.title or self._assignment.name,

@@ -86,13 +86,13 @@ def test_only_what_changed_is_written_and_other_files_stay(book):
     assert written == {"b.html", "grades.csv", "report.html"}
 
 
-def test_an_unchanged_class_loads_no_template_engine(book):
+def test_an_unchanged_class_loads_no_heavy_library(book):
     hand_in(book, "a")
     write_outputs(book)
     script = """import sys, pathlib
 from autograder.reports.outputs import Gradebook, write_outputs
 write_outputs(Gradebook(pathlib.Path(sys.argv[1])))
-assert not {"jinja2", "bs4", "markdown_it"} & set(sys.modules)"""
+assert not {"numpy", "jinja2", "bs4", "markdown_it"} & set(sys.modules)"""
     subprocess.run([sys.executable, "-c", script, book.folder], check=True)
 
 
