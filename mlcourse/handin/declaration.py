@@ -6,7 +6,7 @@ from mlcourse.answers import Cell, question_of
 from mlcourse.handin.lesson import Work
 
 QUESTION = "declaration"
-_FIELD = re.compile(r"\*\*([\w ]+):\*\*((?:(?!\*\*[\w ]+:\*\*).)*)", re.DOTALL)
+_LABEL = re.compile(r"^\**([A-Za-z ]{1,30})(?::\*\*|\*\*:|:)", re.MULTILINE)
 
 
 def blanks(work: Work) -> list[str]:
@@ -29,5 +29,5 @@ def _released(work: Work) -> dict[str, str]:
 
 
 def _fields(cells: list[Cell]) -> dict[str, str]:
-    text = "\n".join(cell["source"] for cell in cells)
-    return {label: value.strip() for label, value in _FIELD.findall(text)}
+    _, *parts = _LABEL.split("\n".join(cell["source"] for cell in cells))
+    return {label.capitalize(): text.strip() for label, text in zip(parts[::2], parts[1::2])}

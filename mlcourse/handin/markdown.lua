@@ -11,6 +11,11 @@ local function typst(text)
   return pandoc.RawInline("typst", text)
 end
 
+-- Without the semicolon, Typst would read "**a**.b()" as a method call.
+local function closed(element)
+  return { element, typst(";") }
+end
+
 local function formula(found)
   local kind = found.display and "DisplayMath" or "InlineMath"
   local alone = pandoc.Pandoc({ pandoc.Plain({ pandoc.Math(kind, found.tex) }) })
@@ -50,8 +55,11 @@ local function convert(job)
     end,
     Header = function(header) return pandoc.Para({ pandoc.Strong(header.content) }) end,
     HorizontalRule = function() return pandoc.RawBlock("typst", "#line(length: 100%)") end,
+    Strong = closed,
+    Emph = closed,
+    Strikeout = closed,
     Link = function(link)
-      return link.target:match("^https?://") and link or link.content
+      return link.target:match("^https?://") and closed(link) or link.content
     end,
     Image = function(image)
       local file = job.pictures[image.src]

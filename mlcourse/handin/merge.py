@@ -22,13 +22,15 @@ _SHOWN_LINES = 12
 
 
 class Merge:
-    """`cells` began as `old`, or as a release before it. Nothing that the student typed is dropped.
+    """Nothing typed is dropped. `cells` began as `old` if that is `known`, or else as any release.
 
     The result has the order of `new`, and a student's own cell stays below the cell it followed.
     """
 
-    def __init__(self, old: Sequence[Cell], new: Sequence[Cell], cells: Sequence[Cell]) -> None:
-        self._old, self._new, self._theirs = old, new, cells
+    def __init__(
+        self, old: Sequence[Cell], new: Sequence[Cell], cells: Sequence[Cell], known: bool = True
+    ) -> None:
+        self._old, self._new, self._theirs, self._known = old, new, cells, known
         self._released = {text_of(cell) for cell in (*old, *new)}
         self._former = align(new, old)
         self._pairs = align(new, cells)
@@ -69,6 +71,7 @@ class Merge:
     def _reconciled(self, i: int, theirs: Cell) -> Iterator[dict[str, Any]]:
         released = self._new[i]
         corrected = i not in self._former or _difference(self._old[self._former[i]], released)
+        corrected = corrected or not (self._known or is_answer(released))
         conflict = corrected and text_of(theirs) != text_of(released)
         if not conflict or is_answer(released):
             metadata = theirs["metadata"] | released["metadata"]
@@ -78,7 +81,7 @@ class Merge:
                     f"Your answer is kept, but its starter changed: {_summary(released)}"
                 )
             return
-        self.notes.append(f"You had edited a corrected cell. Both are kept: {_summary(released)}")
+        self.notes.append(f"Your copy of this cell differs, so both are kept: {_summary(released)}")
         # The correction must run last, and typed text stay beside the answer cell it was meant for.
         follows_answer = i > 0 and is_answer(self._new[i - 1])
         is_prompt = i + 1 < len(self._new) and is_answer(self._new[i + 1])

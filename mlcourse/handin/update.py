@@ -24,9 +24,11 @@ def update(path: Path, source: Path) -> list[str]:
         root = _open_release(source, work.release.name, Path(scratch))
         new = Release.from_record((root / record_path(work.release.name)).read_bytes())
         files, later = _files_to_bring(root, work)
-    merge = Merge(work.release.cells, new.cells, work.cells)
-    is_current = label_of(work.notebook, "fingerprint") == label_of(new.notebook, "fingerprint")
-    if not is_current or fingerprint(work.release.cells) != fingerprint(new.cells):
+    began_as = label_of(work.notebook, "fingerprint")
+    merge = Merge(
+        work.release.cells, new.cells, work.cells, began_as == fingerprint(work.release.cells)
+    )
+    if began_as != fingerprint(new.cells):
         metadata = work.notebook["metadata"] | new.notebook["metadata"]
         files[work.path] = serialise(new.notebook | {"cells": merge.cells, "metadata": metadata})
     reminders = [f"{name} is corrected too. Run update on its notebook as well." for name in later]
@@ -34,18 +36,9 @@ def update(path: Path, source: Path) -> list[str]:
         return [f"{path.name} and its tests are up to date.", *reminders]
     backup = _replace(files, work)
     others = [file.relative_to(work.root).as_posix() for file in files if file != work.path]
-    lines = [*merge.changes(), *_file_changes(others)]
+    lines = [*merge.changes(), *_file_changes(others), ""]
     if work.path in files:
-        answered = sum(
-            not work.answers[q.name].untouched
-            for q in work.release.questions
-            if q.name in work.answers
-        )
-        lines += [
-            f"\nUpdated {path.name}. Answers kept: {answered}. Other cells of yours: {merge.own}."
-        ]
-        lines += [f"⚠️ {note}" for note in merge.notes]
-        lines += ["If it is open, choose File > Reload Notebook from Disk before you type or save."]
+        lines += _notebook_changes(work, new, merge)
     if "requirements.txt" in others:
         lines += ["The libraries changed. Stop JupyterLab and run `python start.py` again."]
     return [*lines, "Restart the kernel and run all cells.", f"Backup: {backup}", *reminders]
@@ -128,6 +121,16 @@ def _replace(files: dict[Path, bytes | None], work: Work) -> Path:
         else:
             replace_file(path.resolve(), content)
     return backup
+
+
+def _notebook_changes(work: Work, new: Release, merge: Merge) -> Iterator[str]:
+    answered = [question for question in work.release.questions if work.cells_of(question.name)]
+    yield f"Updated {work.path.name}. Answers kept: {len(answered)}. Other cells kept: {merge.own}."
+    yield from (f"⚠️ {note}" for note in merge.notes)
+    for question in answered:
+        if question.name not in {remaining.name for remaining in new.questions}:
+            yield f"⚠️ This question is gone, and you may delete your answer: {question.title}"
+    yield "If the notebook is open, choose File > Reload Notebook from Disk before you type."
 
 
 def _file_changes(names: list[str]) -> Iterator[str]:
