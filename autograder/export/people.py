@@ -51,17 +51,20 @@ class Directory:
         for index in (self._by_number, self._by_id):
             index.pop("", None)
 
-    def find(self, record: Record, listed: Person | None = None) -> Match:
+    def find(self, record: Record, listed: Match | None = None) -> Match:
         """`listed` is the submission's row in the roster, which may know more of its ids."""
-        found, strangers = self._with_id_of(record), set()
+        found, strangers, by_name = self._with_id_of(record), set(), False
         if record.layout == "Moodle" or (record.layout == "Canvas" and self._lms != "Canvas"):
             # The number may be a group's, or equal another person's number of another kind.
             strangers = {person for person in found if not _may_be(record, person)}
             found -= strangers
-        if not found and listed:
-            found = self.known_as(listed)
-        if by_name := not found:
-            found = self._with_name_of(record)
+        # Two people can share a name, so it counts only where there is no id to compare.
+        names_count = record.layout != self._lms
+        if not found and listed and listed.person and (names_count or not listed.by_name):
+            found, by_name = self.known_as(listed.person), listed.by_name
+        if not found and names_count:
+            name = record.name if record.layout in _NUMBERED else record.student
+            found, by_name = set(self._by_name.get("".join(_words(name)), ())), True
         if not found and strangers:
             return Match(why_not=f"that id belongs to {_all(strangers)}")
         if len(found) > 1:
@@ -69,11 +72,14 @@ class Directory:
         return Match(next(iter(found), None), by_name)
 
     def known_as(self, listed: Person) -> set[Person]:
-        ids = [listed.id, *listed.other_ids, listed.email]
-        if found := _lookup(self._by_id, ids):
+        """A roster does not say which kind its ids are, so a name must not speak against one."""
+        if found := _lookup(self._by_id, [listed.email]):
             return found
-        spellings = _spellings(listed.name)
-        return {p for p in _lookup(self._by_number, ids) if spellings & _spellings(p.name)}
+        ids = [listed.id, *listed.other_ids]
+        found = _lookup(self._by_id, ids)
+        if listed.name:
+            found |= _lookup(self._by_number, ids)
+        return {p for p in found if not listed.name or _agree(listed.name, p.name)}
 
     def _with_id_of(self, record: Record) -> set[Person]:
         if record.layout == self._lms:
@@ -83,13 +89,6 @@ class Directory:
         if record.status == "missing" or (record.layout, self._lms) == ("plain", "Canvas"):
             found |= _lookup(self._by_number, [record.student])
         return found
-
-    def _with_name_of(self, record: Record) -> set[Person]:
-        """A name counts only where there is no id to compare, since two people can share one."""
-        if record.layout == self._lms:
-            return set()
-        name = record.name if record.layout in _NUMBERED else record.student
-        return set(self._by_name.get("".join(_words(name)), ()))
 
 
 def label(student: str, name: str) -> str:
@@ -123,6 +122,10 @@ def _spellings(name: str) -> set[str]:
 def _may_be(record: Record, person: Person) -> bool:
     if not (person.name or person.alias):
         return record.layout == "Canvas"
-    ours, theirs = _words(record.name), set(_words(person.name))
-    has_middle_name = len(theirs & set(ours)) >= max(2, min(len(theirs), len(ours)))
-    return has_middle_name or "".join(ours) in _spellings(person.name) | _spellings(person.alias)
+    return _agree(record.name, person.name) or _agree(record.name, person.alias)
+
+
+def _agree(name: str, other: str) -> bool:
+    ours, theirs = _words(name), set(_words(other))
+    but_for_a_middle_name = len(theirs & set(ours)) >= max(2, min(len(theirs), len(ours)))
+    return but_for_a_middle_name or "".join(ours) in _spellings(other)

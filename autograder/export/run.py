@@ -80,7 +80,7 @@ class _Export:
 
     def fill_in(self, sheet: Sheet) -> tuple[bytes, str]:
         directory, listed = Directory(sheet.people, sheet.lms), self._listed
-        matches = _one_each({e: directory.find(e.record, listed[e].person) for e in self._entries})
+        matches = _one_each({e: directory.find(e.record, listed[e]) for e in self._entries})
         rows = {entry: match.person for entry, match in matches.items() if match.person}
         if not rows:
             raise Refusal(self._nobody_matches(sheet))

@@ -229,6 +229,14 @@ def test_a_roster_joins_two_kinds_of_id(book):
     assert points == {"Participant 11": "12"} and listed(account, "In the roster") == ["s0044"]
 
 
+def test_a_roster_never_leads_to_a_namesake_or_a_stranger(book):
+    hand_in(book, "klee2", layout="plain")
+    hand_in(book, "55", "doejane", layout="Canvas")  # Has left the course.
+    hand_in(book, "al", layout="plain")  # Has the roster id 11, which Canvas gives to others.
+    roster = "Username,ID,Name\njdoe,007,Jane Doe\nal,11,Al Ng\n"
+    assert canvas(book, roster=roster, replace=True)[1] == {"14": "12"}
+
+
 def test_nbgrader(book):
     time = datetime.fromisoformat("2027-03-01T18:30+01:00")
     hand_in(book, "jdoe", layout="nbgrader", submitted=time)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import subprocess
 import sys
 import unicodedata
@@ -79,10 +80,12 @@ def test_only_what_changed_is_written_and_other_files_stay(book):
     hand_in(book, "b")
     write_outputs(book)
     (book.folder / "feedback" / "letter.html").write_text("From the instructor. " * 20)
-    before = {path: path.stat().st_ino for path in pages(book)}
+    before = pages(book)
+    for path in before:
+        os.utime(path, (0, 0))
     hand_in(book, "b", hinge=1)
     write_outputs(book)
-    written = {path.name for path, inode in before.items() if path.stat().st_ino != inode}
+    written = {path.name for path in before if path.stat().st_mtime}
     assert written == {"b.html", "grades.csv", "report.html"}
 
 
