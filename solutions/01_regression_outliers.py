@@ -354,8 +354,8 @@ if grader.ready("valves"):
 # ### Question 3: When to ship
 #
 # Answering $+1$ ships the valve and answering $-1$ scraps it. Shipping a faulty valve (a *false
-# positive*, or false alarm) costs $c_{FP} > 0$. Scrapping a sound one (a *false negative*, or miss)
-# costs $c_{FN} > 0$. Right answers cost nothing. You know $p = P(y = +1 \mid x)$.
+# positive*) costs $c_{FP} > 0$. Scrapping a sound one (a *false negative*) costs $c_{FN} > 0$.
+# Right answers cost nothing. You know $p = P(y = +1 \mid x)$.
 #
 # **(a)** Derive the threshold on $p$ above which shipping has the lower expected cost.
 #
@@ -392,7 +392,7 @@ if grader.ready("valves"):
 # %% [markdown]
 # ### Exercise 4: The shipping threshold
 #
-# Turn your rule into a function of any two positive costs. We shall then try every threshold on
+# Turn your rule into a function of any two positive costs. We shall then try a range of thresholds on
 # 200,000 valves and see whether yours is the cheapest.
 #
 # *On paper first:* $c_{FP} = 3$ and $c_{FN} = 2$ give $0.6$.
@@ -468,6 +468,9 @@ if grader.ready("valves", "threshold"):
             yscale="log",
             title=f"A false positive costs {ratio:g}, a false negative 1",
         )
+        ticks = [0.01, 0.1, 0.5, 0.9, 0.99, 0.999, 0.9999]
+        ax.set_xticks(ticks, map(str, ticks))
+        ax.set_xticks([], minor=True)
         ax.set(xlabel="ship when $p$ exceeds", ylabel="mean cost per valve")
         ax.legend()
 
@@ -1144,6 +1147,9 @@ if grader.ready("valves", "least_squares", "rescaling"):
 # $$E(w) = \frac1n \sum_{i=1}^n \ln\left(1 + e^{-y_i s_i}\right), \qquad s_i = w \cdot x_i .$$
 #
 # This time no formula gives the minimiser. We must walk towards it, and derivatives show the way.
+# The *gradient* $\nabla E$ is the vector of first partial derivatives, and the *Hessian* $H$ is the matrix
+# of second ones. If $u^\top H u \ge 0$ for every vector $u$ and at every $w$, then $E$ is *convex*: it curves
+# downwards nowhere, so any point where the gradient vanishes is a lowest point.
 
 # %% [raw]
 # # BEGIN QUESTION
@@ -1685,7 +1691,7 @@ if grader.ready("valves", "least_squares", "newton_regression"):
 # we use it twice more.
 #
 # Suppose first that valves arrive one at a time. *Stochastic gradient descent* (SGD) takes a step
-# $w \leftarrow w - \eta \nabla \ell(w)$ on the loss $\ell$ of the newest example alone. The oldest rule of this kind
+# $w \leftarrow w - \eta \nabla \ell(w)$ on the loss $\ell$ of the newest example alone. A famous early rule of this kind
 # is the *Perceptron*, the subject of Lesson 3: if $ys \le 0$ it sets $w \leftarrow w + \eta\, y x$, and otherwise it
 # does nothing.
 
@@ -2120,8 +2126,8 @@ def test_one_day_in_a_toy_factory(run_race, np):
     result.diagnose([[5 / 3, 1 / 3, 2 / 5, 1 / 5]], expected, "Your test set holds a prototype.")
     result.equals(
         expected,
-        "This toy draws the first n + k of x1 = (-2, -1, 1, 2, 3), y = (-1, 1, 1, -1, 1), and its fits "
-        "return (0, 1) and (1.5, 1). Work out the first column that differs.",
+        "This toy draws the first n + k of x1 = (-2, -1, 1, 2, 3), y = (-1, 1, 1, -1, 1), and its "
+        "fits return (0, 1) and (1.5, 1). Work out the first column that differs.",
     )
 
 
@@ -2349,14 +2355,13 @@ if grader.ready("warm_up", "valves", "least_squares", "gradient", "descent", "ra
 if grader.ready("valves", "least_squares", "gradient", "descent"):
     X_all, y_all = draw_valves(256, 128, np.random.default_rng(5))
 
+    def brief_logistic(X, y):
+        return fit_logistic(logistic_gradient, X, y, 0.1, 500)
+
+    methods = {"Least squares": fit_linear, "Logistic regression, 500 steps": brief_logistic}
+
     def show_prototypes(k):
         X, y = X_all[: 256 + k], y_all[: 256 + k]
-        methods = {
-            "Least squares": fit_linear,
-            "Logistic regression, 500 steps": lambda X, y: fit_logistic(
-                logistic_gradient, X, y, 0.1, 500
-            ),
-        }
         fig, axes = plt.subplots(1, 2, figsize=(9.6, 4.2))
         for ax, (name, fit) in zip(axes, methods.items()):
             show_valves(ax, X, y, name)
@@ -2366,16 +2371,9 @@ if grader.ready("valves", "least_squares", "gradient", "descent"):
 
     show_prototypes(16)
     plt.show()
-    for name, weights in (
-        ("least squares", fit_linear(X_all[:256], y_all[:256])),
-        (
-            "logistic regression",
-            fit_logistic(logistic_gradient, X_all[:256], y_all[:256], 0.1, 500),
-        ),
-    ):
-        print(
-            f"Trained without prototypes, {name} scores a typical one {np.dot(weights, [1, 0, 6]):.1f}."
-        )
+    print("The score of a typical prototype, from weights that were trained without any:")
+    for name, fit in methods.items():
+        print(f"{name:>32}: {np.dot(fit(X_all[:256], y_all[:256]), [1, 0, 6]):.1f}")
     plots.slider(show_prototypes, "prototypes", [0, 1, 2, 4, 8, 16, 32, 64, 128], 64)
 
 # %% [raw]

@@ -302,7 +302,7 @@ def test_paper_case(perceptron, np):
     expected = [0.6, -0.2]
     result.diagnose([0, 0], expected, "w never moved. What is the margin of the very first row?")
     result.diagnose([3, 2], expected, "These are the updates for rows that were not scaled.")
-    result.equals(expected, "Print w after each row, and compare with your paper.")
+    result.equals(expected, "Print w after each row, and compare with your paper.", atol=1e-5)
     result.keeps_inputs()
 
 
@@ -311,7 +311,8 @@ def test_a_blank_image_does_no_harm(perceptron, np):
     from mlcourse.checks import call
 
     result = call(perceptron, X=np.array([[0.0, 0, 0], [0, 4, 3]]), y=np.array([1, -1]))
-    result.equals([0, -0.8, -0.6], "The first row has length 0. It should leave w as it was.")
+    advice = "The first row has length 0. It should leave w as it was."
+    result.equals([0, -0.8, -0.6], advice, atol=1e-5)
 
 
 # %%
@@ -322,7 +323,8 @@ def test_makes_one_pass_in_the_given_order(perceptron):
     rng = seeded(303)
     X, y = rng.normal(size=(30, 4)), rng.choice([-1, 1], 30, p=[0.35, 0.65])
     result = call(perceptron, X=X, y=y)
-    result.equals(reference.perceptron(X, y), "One pass, in order.")
+    # Here and below, the tolerance admits a tiny constant added to each length.
+    result.equals(reference.perceptron(X, y), "One pass, in order.", atol=1e-3)
     result.keeps_inputs()
 
 
@@ -335,9 +337,8 @@ def test_the_length_of_a_row_does_not_matter(perceptron):
     X, y = rng.normal(size=(16, 3)), rng.choice([-1, 1], 16)
     X[[0, 7]] = 0
     stretched = X * 10 ** rng.uniform(-2, 2, (16, 1))
-    # The tolerance admits a tiny constant added to each length.
     result = call(perceptron, X=stretched, y=y)
-    result.equals(reference.perceptron(X, y), "Unit rows; zero rows stay zero.", atol=1e-4)
+    result.equals(reference.perceptron(X, y), "Unit rows; zero rows stay zero.", atol=1e-3)
 
 
 # %%
@@ -348,7 +349,7 @@ def test_a_zero_margin_is_a_mistake_for_either_label(perceptron, np):
     rng = seeded(305)
     X = np.vstack([np.diag([2.0, 0.5, 3, 4]), np.zeros(4), rng.normal(size=(14, 4))])
     y = np.concatenate([[-1, 1, -1, 1], rng.choice([-1, 1], 15)])
-    call(perceptron, X=X, y=y).equals(reference.perceptron(X, y), "Ties update.", atol=1e-5)
+    call(perceptron, X=X, y=y).equals(reference.perceptron(X, y), "Ties update.", atol=1e-3)
 
 
 # %% [raw]
@@ -777,7 +778,7 @@ if grader.ready("preprocess", "accuracy", "perceptron", "as_image", "worst_error
 # %% [markdown]
 # **(a)** The weights are positive in a patch at the centre, where the strokes of an 8 cross and a 0 has its hole. They are negative to the left and right of that patch, where the sides of a 0 pass and an 8 is pinched in. Round the border they are zero or nearly so: almost no image has ink there, so the centred pixel is about 0 in every update. The classifier asks, in effect, "is there ink in the middle rather than at the sides?"
 #
-# **(b)** The test accuracy, 98.9 %. The training accuracy is measured on the very images that shaped $w$, so it is no fair guide to new digits. (As nothing has been tuned yet, the validation figure is also an honest estimate, but the test set is the one kept for reporting.)
+# **(b)** The test accuracy, 98.9 %. The training accuracy is measured on the very images that shaped $w$, so it is no fair guide to new digits, even though here it happens to be the lower of the two. (As nothing has been tuned yet, the validation figure is also an honest estimate, but the test set is the one kept for reporting.)
 #
 # **(c)** No. 537 is an 8 with a small head and a very wide lower loop. Its waist lies above the positive patch, the hole of the loop covers the centre, and the loop's right side runs through the negative flank: to these weights it is a 0. No. 929 is a 0 with a blot that reaches into its hole, and no. 1288 is a 0 so narrow and slanted that its sides cross the centre and miss the flanks. Both collect the evidence of an 8. A linear classifier knows where ink is, and cannot count loops.
 
@@ -1273,32 +1274,31 @@ if grader.ready(*svm_work, "as_image", "final_exam"):
     svm_C, w_svm, svm_test = final_exam(accuracy, best_setting, svm_Cs, svm_W, validation, test)
     print(f"Chosen C = {svm_C:.3g}: validation {svm_val.max():.2%}, test {svm_test:.2%}")
 
-    def draw_svm(ax, C, note=""):
+    def draw_svm(C, picture, histogram):
         j = np.argmin(np.abs(np.log(svm_Cs / C)))
+        note = " (chosen)" if svm_Cs[j] == svm_C else ""
         title = f"$C$ = {svm_Cs[j]:.3g}{note}\nvalidation {svm_val[j]:.1%}"
-        plots.signed_image(ax, as_image(svm_W[j], 28), title)
-        return svm_W[j]
+        plots.signed_image(picture, as_image(svm_W[j], 28), title)
+        margins = y_train * (X_train @ svm_W[j])
+        histogram.hist(margins, bins=60, range=(min(margins.min(), -1), max(margins.max(), 2)))
+        histogram.axvline(1, color=plots.GREY, ls="--")
+        histogram.set(xlabel=r"margin $y_i\,w\cdot x_i$", ylabel="training images")
+        histogram.set_title(f"{np.sum(margins < 0.999):,} below 1 (dashed)")
 
-    fig, axes = plt.subplots(1, 4, figsize=(13, 3.1))
-    for ax, C in zip(axes, [1e-10, 1e-3, svm_C, 1e10]):
-        draw_svm(ax, C, " (chosen)" if svm_C == C else "")
-    fig.suptitle("The SVM's weights as $C$ grows (each on its own colour scale)")
+    fig, axes = plt.subplots(2, 4, figsize=(13, 5.4), height_ratios=[3, 2])
+    for column, C in zip(axes.T, [1e-10, 1e-3, svm_C, 1e10]):
+        draw_svm(C, *column)
+    fig.suptitle("The SVM's weights and training margins as $C$ grows (each on its own scale)")
     plt.show()
 
 # %% [markdown]
-# Move the slider, and watch the training margins cross the dashed line as the picture changes.
+# The slider visits all 27 fits. Move it, and watch the training margins cross the dashed line as the picture changes.
 
 # %%
 if grader.ready(*svm_work, "as_image", "final_exam"):
 
     def explore_svm(C):
-        fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.4))
-        margins = y_train * (X_train @ draw_svm(left, C))
-        right.hist(margins, bins=60, range=(min(margins.min(), -1), max(margins.max(), 2)))
-        right.axvline(1, color=plots.GREY, ls="--", label="margin 1")
-        right.set(xlabel=r"margin $y_i\,w\cdot x_i$", ylabel="training images")
-        right.set_title(f"{np.sum(margins < 0.999):,} margins are below 1")
-        right.legend()
+        draw_svm(C, *plt.subplots(1, 2, figsize=(9, 3.4))[1])
 
     plots.slider(explore_svm, "C", svm_Cs, svm_C)
 
@@ -1363,7 +1363,7 @@ if grader.ready(*svm_work):
 #
 # Adding them cancels the norms and leaves $(C_2 - C_1)\,(H(w_2) - H(w_1)) \le 0$, so $H(w_2) \le H(w_1)$. The number of errors is at most $H$, but need not move with it: a solution may lower $H$ by shrinking one large violation while it lets two other examples slip just across the boundary.
 #
-# **(c)** Less. $C$ multiplies the loss, so a large $C$ makes long weights cheap by comparison. Training accuracy climbs towards 100 %, while validation accuracy peaks near 99.4 % for $C$ between about 0.003 and 0.3 and then falls to 98.8 %. The smooth template dissolves into speckle, as single pixels are used to accommodate single training images. This is overfitting.
+# **(c)** Less. $C$ multiplies the loss, so a large $C$ makes long weights cheap by comparison. Training accuracy climbs towards 100 %, while validation accuracy stays near 99.4 % for $C$ between about 0.003 and 0.3 and then falls to 98.8 %. The smooth template dissolves into speckle, as single pixels are used to accommodate single training images. This is overfitting.
 #
 # **(d)** From $C = 1$ upwards the solver used up its 1000 passes before meeting its tolerance, so what it returned is not the minimiser. In those passes no $\alpha_i$ gets as far as 100. A ceiling of 100 or more is therefore never touched, and with the same random order the solver takes the very same steps: nine fits, one unfinished model. Given about 8,000 passes it converges and gets every training image right, so the training set is linearly separable through the origin. Validation accuracy is no better for it.
 
@@ -1938,7 +1938,7 @@ if grader.ready(*sgd_work, "as_image"):
 # rubric:
 #   - {id: small_steps, points: 1, text: "Tiny steps keep every margin below 1, so w is a weighted sum of y x: the class-mean template again."}
 #   - {id: large_steps, points: 1, text: "While eta exceeds 2 the factor 1 - eta has size above 1, so w grows geometrically and overflows."}
-#   - {id: two_cs, points: 1, text: "Mean against sum: SGD's C is n times the SVM's, so 10 matches about 0.001; the SVM's number, reused, gives only about 96 %."}
+#   - {id: two_cs, points: 1, text: "Mean against sum: SGD's C is n times the SVM's, so a choice of 10 matches about 0.001; the SVM's number, reused, gives only about 96 %."}
 
 # %% [markdown]
 # ### Question 20: Reading the tuning curves

@@ -28,8 +28,8 @@ def test_one_day_in_a_toy_factory(run_race, np):
     result.diagnose([[5 / 3, 1 / 3, 2 / 5, 1 / 5]], expected, "Your test set holds a prototype.")
     result.equals(
         expected,
-        "This toy draws the first n + k of x1 = (-2, -1, 1, 2, 3), y = (-1, 1, 1, -1, 1), and its fits "
-        "return (0, 1) and (1.5, 1). Work out the first column that differs.",
+        "This toy draws the first n + k of x1 = (-2, -1, 1, 2, 3), y = (-1, 1, 1, -1, 1), and its "
+        "fits return (0, 1) and (1.5, 1). Work out the first column that differs.",
     )
 
 @test_case(points=1, hidden=False, 
