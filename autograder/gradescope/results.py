@@ -48,7 +48,7 @@ def _overview(assignment: Assignment, choice: Choice, result: Result) -> Iterato
         yield "The results of the hidden tests appear when grades are published."
     answers = ((question, choice.answers.get(question.name)) for question in assignment.written)
     if empty := [q.title for q, answer in answers if answer and answer.untouched and not q.bonus]:
-        yield f"No answer was found to: {'; '.join(empty)}."
+        yield "\n  ".join(["No answer was found to:", *empty])
     for note in result.notes[:_NOTES_SHOWN]:
         yield f"Cell {note.cell}, line {note.line}: {note.source}\n  {note.message}"
 

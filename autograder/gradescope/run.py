@@ -24,7 +24,7 @@ from mlcourse.files import replace_file
 
 # Ten minutes at half a CPU are 300 seconds, and some of those are ours.
 _STUDENT_SECONDS = 200
-_DEFAULT_MB, _LARGEST_MB, _OUR_MB = 768, 65_536, 368
+_DEFAULT_MB, _LARGEST_MB, _OUR_MB = 768, 65_536, 432
 _MEMORY_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 

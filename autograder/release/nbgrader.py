@@ -70,7 +70,8 @@ def released_notebook(assignment: Assignment) -> Notebook:
 
 def as_submission(assignment: Assignment, notebook: Notebook) -> Notebook:
     """Return nbgrader's released notebook with the answer cells of `notebook`, one of ours."""
-    answers = {cell.get("id"): cell["source"] for cell in notebook["cells"] if is_answer(cell)}
+    typed = (c for c in notebook["cells"] if is_answer(c) and c not in assignment.blank["cells"])
+    answers = {cell.get("id"): cell["source"] for cell in typed}
     released = released_notebook(assignment)
     cells = [{**c, "source": answers.get(c["id"], c["source"])} for c in released["cells"]]
     return {**released, "cells": cells}
