@@ -1,4 +1,8 @@
-"""Works out what each upload needs, and stores each outcome the moment that it is known."""
+"""Works out what each upload needs, and stores the outcomes.
+
+A commit waits for the disk, so outcomes that arrive together share one. None waits for a judge: the
+pool draws another job before it waits, and that is when they are committed.
+"""
 
 import hashlib
 from collections.abc import Callable, Iterator
@@ -18,7 +22,7 @@ from autograder.judge.job import Job, code_cells
 from autograder.judge.results import GraderError, Result
 from mlcourse.answers import fingerprint
 
-_TOGETHER = 20  # Records that needed no judge are cheap to make again, and share a commit.
+_TOGETHER = 20  # Records that needed no judge are cheap to make again, and may wait.
 
 
 @dataclass
@@ -46,6 +50,7 @@ class Batch:
         written = [question.name for question in book.assignment.written]
         self._reader_hash = hashes.digest(hashes.engine_hash(), release, written)
         self._settled: list[Work] = []
+        self._has_jobs = True
         self.changes = Changes()
 
     def jobs(self, uploads: list[Upload]) -> Iterator[tuple[Work, Job]]:
@@ -58,6 +63,7 @@ class Batch:
             yield from self._pending(self._take_in(upload, before), before)
         for record in filter(None, map(self._book.record, self.changes.absent)):
             yield from self._pending(Work(record), record)
+        self._has_jobs = False
         self._commit()
 
     def finish(self, work: Work, outcome: Result | GraderError) -> None:
@@ -74,7 +80,8 @@ class Batch:
                 record, status="graded", detail="", result=result, figures=tuple(figures)
             )
         self._settled.append(work)
-        self._commit()
+        if not self._has_jobs:
+            self._commit()
         self.changes.judged += 1
         self._advance()
 
@@ -83,10 +90,11 @@ class Batch:
         is_current = record.status == "graded" and record.grader_hash == self._grader_hash
         if record.code_hash and not is_current:
             yield work, Job(self._code(work))
+            self._commit()
             return
         if record != before:
             self._settled.append(work)
-        if len(self._settled) >= _TOGETHER or work.images:
+        if len(self._settled) >= _TOGETHER:
             self._commit()
         self._advance()
 
@@ -105,7 +113,7 @@ class Batch:
         said = _as_said(upload)
         context = hashes.digest(self._reader_hash, said, upload.times)
         stamp = hashes.digest(context, upload.source, [(e.parts, e.stamp) for e in upload.entries])
-        if before and before.stamp == stamp:
+        if before and before.code_hash and before.stamp == stamp:
             return Work(before)
         files = Files(upload)
         upload_hash = hashes.digest(context, files.digest)
@@ -133,7 +141,7 @@ class Batch:
             status, detail = "wrong_assignment", str(error)
         except Exception as error:  # Our fault, so it must not stop the class, nor be remembered.
             status, detail = "grader_error", f"reading the upload failed: {error!r}"[:500]
-            said = replace(said, upload_hash="", stamp="")
+            said = replace(said, upload_hash="")
         else:
             record = replace(
                 said,

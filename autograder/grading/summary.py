@@ -11,7 +11,8 @@ from autograder.gradebook.grades import grades
 from autograder.grading.batch import Changes
 from autograder.intake.upload import Download
 from autograder.judge.wording import UNANSWERED
-from autograder.reports.outputs import feedback_path
+from autograder.reports.outputs import GRADES, REPORT, feedback_path
+from autograder.reports.terminal import printable
 
 _LISTED = 25
 _FEW = 3  # Below this many students, sharing an error means little.
@@ -20,10 +21,9 @@ _FEW = 3  # Below this many students, sharing an error means little.
 def summary(book: Gradebook, download: Download, changes: Changes, remarks: list[str]) -> str:
     """It lists what has changed since the last summary, also in runs that were interrupted."""
     tally = _Tally(book)
-    moved, replaced = [], []
+    moved, replaced = list[str](), list[str]()
     for then, now in book.take_unreported():
-        if differences := _differences(then, now):
-            moved.append(f"{now.student}: {differences}")
+        moved += [f"{now.student}: {difference}" for difference in _differences(then, now)]
         if then.files_hash != now.files_hash:
             replaced.append(f"{now.student}: {_described(then)} -> {_described(now)}")
     lines = [
@@ -31,22 +31,22 @@ def summary(book: Gradebook, download: Download, changes: Changes, remarks: list
         *tally.figures(),
         f"Layout: {download.layout}. Run now: {changes.judged} of {tally.statuses.total()}.",
         *remarks,
-        *_section("Need a person", tally.attention, "report.html"),
+        *_section("Need a person", tally.attention, REPORT),
         *_section("Submissions that were replaced", replaced),
         *_section("Scores that moved", moved),
-        *_section("Older in this download than in the gradebook, so not taken", changes.outdated),
-        *_section("Files chosen", tally.chosen, "report.html"),
+        *_section("The gradebook holds later work, so not taken", changes.outdated),
+        *_section("Files chosen", tally.chosen, REPORT),
         *_section("Not part of any submission", download.left_out),
         *_kept(changes.absent, download),
         "",
-        f"Grades:    {book.folder / 'grades.csv'}",
-        f"Report:    {book.folder / 'report.html'}",
+        f"Grades:    {book.folder / GRADES}",
+        f"Report:    {book.folder / REPORT}",
         f"Feedback:  {feedback_path(book, download.uploads[0].student)}",
     ]
     if tally.unmarked:
         lines.append(f"Written answers to mark: {tally.unmarked}. Start with:")
         lines.append(f"  autograder mark {shlex.quote(str(book.folder))}")
-    return "\n".join(map(_printable, lines))
+    return printable(lines)
 
 
 class _Tally:
@@ -81,8 +81,10 @@ class _Tally:
         yield f"{self._assignment.name}: {', '.join(counts)}."
         if scores := self._scores:
             top = sum(question.points for question in self._assignment.coded if not question.bonus)
+            bonus = sum(question.points for question in self._assignment.coded if question.bonus)
+            scale = f"{top:g}" + f" (and {bonus:g} bonus)" * bool(bonus)
             yield (
-                f"Autograded points out of {top:g}: median {statistics.median(scores):g}, "
+                f"Autograded points out of {scale}: median {statistics.median(scores):g}, "
                 f"lowest {min(scores):g}, highest {max(scores):g}."
             )
         if self._has_due and self._untimed:
@@ -96,7 +98,9 @@ def _errors(record: Record) -> set[str]:
     if record.status == "wrong_assignment":
         return {"wrong_assignment: is this the right lesson for this download?"}
     if not record.result:
-        return {f"{record.status}: is this the right download?"}
+        return (
+            {"unreadable: is this the right download?"} if record.status == "unreadable" else set()
+        )
     errors = {_first_line(note.message) for note in record.result.notes}.union(record.result.flags)
     for question in record.result.questions:
         first = next((case for case in question.cases if not case.passed), None)
@@ -105,12 +109,12 @@ def _errors(record: Record) -> set[str]:
     return errors
 
 
-def _differences(then: Record, now: Record) -> str:
+def _differences(then: Record, now: Record) -> list[str]:
     old, new = (record.result.scores if record.result else {} for record in (then, now))
     if bool(old) != bool(new):
-        return f"{_outcome(then)} -> {_outcome(now)}"
+        return [f"{_outcome(then)} -> {_outcome(now)}"]
     changed = (question for question in old | new if old.get(question) != new.get(question))
-    return ", ".join(f"{q} {_score(old.get(q))} -> {_score(new.get(q))}" for q in changed)
+    return [f"{q} {_score(old.get(q))} -> {_score(new.get(q))}" for q in changed]
 
 
 def _outcome(record: Record) -> str:
@@ -125,7 +129,7 @@ def _kept(absent: list[str], download: Download) -> Iterator[str]:
     if absent and download.uploads[0].alone:
         yield from ("", f"Graded as {download.uploads[0].student}; {len(absent)} others are kept.")
     else:
-        yield from _section("Not in this download, and kept", absent, "grades.csv")
+        yield from _section("Not in this download, and kept", absent, GRADES)
 
 
 def _section(title: str, items: list[str], full_list: str | None = None) -> Iterator[str]:
@@ -143,8 +147,3 @@ def _first_line(text: str) -> str:
 
 def _score(score: float | None) -> str:
     return "blank" if score is None else f"{score:g}"
-
-
-def _printable(line: str) -> str:
-    """Students choose file names and error texts, which must not steer the terminal."""
-    return "".join(c if c.isprintable() else " " for c in line[:2000])

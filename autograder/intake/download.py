@@ -60,8 +60,8 @@ class _Sorter:
 
     def of_folder(self, name: str, entries: list[Entry]) -> Download:
         download = self._of_class(name, entries)
-        is_own = any(upload.student == self.names.assignment for upload in download.uploads)
-        is_own = is_own and (self.names.is_personal(name) or len(download.uploads) > 1)
+        is_own = self._has_the_lesson(download)
+        is_own &= self.names.is_personal(name) or len(download.uploads) > 1
         if (is_own or moodle.read([Entry((name,))])) and not self._is_class(name, download):
             return self._alone(within((name,), entries))
         return download
@@ -101,9 +101,9 @@ class _Sorter:
             if inner := self._class_in(upload, is_sole, zips):
                 prefix = f"{upload.handle.removesuffix('/')}/"
                 for member in inner.uploads:
-                    member.handle = (
-                        prefix * (member.layout == PLAIN and not is_sole) + member.handle
-                    )
+                    if member.layout == PLAIN and not is_sole:
+                        member.handle = prefix + member.handle
+                        member.remarks.append(f"Found in {prefix}, read as a folder of students.")
                 nested += inner.uploads
                 left_out += [prefix + path for path in inner.left_out]
             else:
@@ -131,7 +131,8 @@ class _Sorter:
         if is_named or (is_sole and is_folder) or inner.layout != PLAIN:
             is_class = self._is_class(name, inner)
         else:
-            is_class = len(self._people(name, self._holders(inner))) >= _CROWD
+            is_crowd = len(self._people(name, self._holders(inner))) >= _CROWD
+            is_class = is_crowd and not self._has_the_lesson(inner)
         beside = [entry.path for entry in upload.entries if entry.parts[0] != first.parts[0]]
         inner.left_out += [f"../{path}" for path in beside]
         return inner if is_class else None
@@ -145,6 +146,10 @@ class _Sorter:
             return True
         others = [u for u in download.uploads if u not in holders and _holds_document(u)]
         return bool(self._people(name, others))
+
+    def _has_the_lesson(self, download: Download) -> bool:
+        """A notebook that still has its released name marks a student's working folder."""
+        return any(upload.student == self.names.assignment for upload in download.uploads)
 
     def _holders(self, download: Download) -> list[Upload]:
         scratch = self.names.is_scratch

@@ -138,7 +138,9 @@ submission_1:
 
       :submitters: []
     tests:
-    - name: q1
+    - name: 'q1
+
+'
   :history:
   - :created_at: 2027-02-01 17:05:00.000000000 Z
   :score: 1.0

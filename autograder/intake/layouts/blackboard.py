@@ -56,4 +56,4 @@ def _values(receipt: Entry) -> list[str]:
         text = composed(receipt.read(2**20).decode("utf-8-sig", errors="replace"))
     except Unreadable:
         return []
-    return [value.strip() for value in re.findall(r"[:：](.*)", text)]
+    return [value.strip() for value in re.findall(r"[:：]([^\r\n]*)", text)]

@@ -15,7 +15,8 @@ from autograder.intake.upload import Upload
 INDEX = "submission_metadata.yml"
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # Every scalar stays text.
-_OLD_RESULTS = re.compile(rb"^  :(?:results|history):.*\n(?:(?:  [ -].*|\r?)\n)*+", re.MULTILINE)
+# Up to the next field or record. Ruby may put a text's closing quote at the start of a line.
+_OLD_RESULTS = re.compile(rb"(?m)^  :(?:results|history):.*\n(?:(?:  [ -].*|[ ']*\r?)\n)*+")
 _ALIAS = re.compile(rb"[:-] \*\w+\r?$", re.MULTILINE)
 
 
