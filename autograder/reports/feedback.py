@@ -58,7 +58,6 @@ class Feedback:
                 student=record.student,
                 name=record.name,
                 file=record.file,
-                remarks=record.remarks,
                 status=record.status,
                 cause=record.detail if record.status != "grader_error" else "",
                 late=grade.late,

@@ -121,3 +121,4 @@ def test_the_report_shows_totals_once_all_is_marked(book):
     report = text(book.folder / "report.html")
     assert "Totals, out of 12 Median 9.5" in report
     assert f"Files chosen (1) a {HOSTILE} Chose b.ipynb." in report
+    assert "Chose" not in feedback(book, "a")
