@@ -2,8 +2,9 @@
 
 import re
 import sys
-from contextlib import suppress
+from contextlib import chdir, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import otter
@@ -28,7 +29,9 @@ class Grader:
         self.lesson, self._folder = lesson, Path.cwd()
         beside = self._folder / "tests" / lesson
         self._tests = Path(tests or (beside if beside.is_dir() else BUNDLE / "tests" / lesson))
-        self._otter = otter.Notebook(tests_dir=str(self._tests))
+        # Otter would read whatever lone notebook lies here, and fail if that one is damaged.
+        with TemporaryDirectory() as empty, chdir(empty):
+            self._otter = otter.Notebook(tests_dir=str(self._tests))
         self._passed: set[str] = set()
 
     def check(self, question: str) -> Verdict:

@@ -94,8 +94,8 @@ def _coded(question: Question, work: Work, run: Run) -> Standing:
         if position in run.errors:
             detail = f"Cell {position + 1} fails: {run.errors[position]}"
             return Standing(question, "failed", f"{detail}\n{verdict.text}")
-    if answer and answer.untouched and verdict.state != "broken":
-        return Standing(question, "unanswered")
+    if answer and answer.untouched:
+        return Standing(question, "unanswered", "" if verdict.state == "to do" else verdict.text)
     return Standing(question, "unanswered" if verdict.state == "to do" else "failed", verdict.text)
 
 

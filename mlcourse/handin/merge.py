@@ -33,7 +33,9 @@ class Merge:
         self._old, self._new, self._theirs, self._known = old, new, cells, known
         self._released = {text_of(cell) for cell in (*old, *new)}
         self._former = align(new, old)
-        self._pairs = align(new, cells)
+        direct, earlier = align(new, cells), align(old, cells)
+        free = {k: j for k, j in earlier.items() if j not in direct.values()}
+        self._pairs = {i: free[k] for i, k in self._former.items() if k in free} | direct
         self.notes: list[str] = []  # What the student should look at.
         self.own = 0
         self.cells = list(map(_completed, self._merged()))

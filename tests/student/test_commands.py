@@ -57,7 +57,7 @@ def test_submit_packs_the_saved_file_and_a_page_for_each_question(notebook):
     assert archive.read("tiny.ipynb") == notebook.read_bytes()
     assert b"/Subtype/Image" in (pdf := archive.read("tiny.pdf")).replace(b" ", b"")
     cover, double, slope, linear, square, appendix = course.pdf_pages(pdf)
-    assert "Zoë Synthetic" in cover and "Exercise 4: Squaring passed" in cover
+    assert "Zoë Synthetic" in cover and cover.count("passed") == 2
     assert "Doubling" in double and "nudge" not in double
     assert "read off the ends" in slope and "The last height is 8" in slope and "frac" not in slope
     assert "Because" in linear and "Squaring" in square

@@ -17,9 +17,7 @@ from support import autograder, rows
 
 from autograder.release.files import zip_bytes
 
-PATIENCE = int(
-    os.environ.get("P", 300_000)
-)  # Milliseconds. Nothing waits this long on a machine that is not busy.
+PATIENCE = 300_000  # Milliseconds, for a busy machine.
 
 
 @pytest.fixture
