@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+import yaml
 
 from autograder.assignment.imports import sparing
 from autograder.assignment.model import Case, Notebook
@@ -51,7 +52,7 @@ def outline(master: nbformat.NotebookNode) -> list[MasterCell]:
             begins, ends = (None, None) if dropped else (_edge(cell, False), _edge(cell, True))
             if begins:
                 open_blocks.append(begins)
-                question = blocks.get_cell_config(cell) if begins == "question" else question
+                question = _config(cell, number) if begins == "question" else question
             elif ends:
                 del open_blocks[-1:]
             elif not blocks.is_assignment_config_cell(cell):
@@ -150,6 +151,16 @@ def autograder_zip(
         generate.main(python_version="3.11")
         with zipfile.ZipFile("autograder.zip") as archive:
             return {name: archive.read(name) for name in archive.namelist()}
+
+
+def _config(cell: nbformat.NotebookNode, number: int) -> dict[str, Any]:
+    try:
+        config = blocks.get_cell_config(cell)
+    except yaml.YAMLError as error:
+        raise ValueError(f"cell {number}: the question's config is not YAML: {error}") from error
+    if not isinstance(config, dict) or "name" not in config:
+        raise ValueError(f"cell {number}: the question's config has no `name:` line")
+    return config
 
 
 def _edge(cell: nbformat.NotebookNode, end: bool) -> str | None:

@@ -11,8 +11,9 @@ import msgspec
 from autograder.assignment.model import Assignment
 from autograder.errors import Refusal
 from autograder.gradescope import ASSIGNMENT, results
-from autograder.intake.choice import Choice, Chooser, Files, WrongAssignment
+from autograder.intake.choice import Choice, Chooser, WrongAssignment
 from autograder.intake.entries import Unreadable, folder_entries
+from autograder.intake.files import Files
 from autograder.intake.upload import Upload
 from autograder.judge.job import Job, code_cells
 from autograder.judge.options import Options
@@ -70,7 +71,7 @@ def _assignment(folder: Path) -> Assignment:
 
 def _choice(assignment: Assignment, submission: Path) -> Choice:
     """The prefix makes these a student's files, whose links are not followed."""
-    entries = list(folder_entries(submission, prefix=(submission.name,)))
+    entries = folder_entries(submission, prefix=(submission.name,))
     return Chooser(assignment).choose(Files(Upload("", entries=entries)))
 
 

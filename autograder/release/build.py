@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.assignment import lessons
-from autograder.assignment.master import load
+from autograder.assignment.master import load, read_master
 from autograder.assignment.model import Assignment
 from autograder.errors import Refusal
 from autograder.files import changed, write
@@ -64,8 +64,9 @@ def release(masters: Sequence[Path], out: Path, check: bool = False) -> str:
 
 
 def _checked(masters: Sequence[Path], shared: Files) -> list[Assignment]:
-    _refuse(fault for master in masters for fault in lint.cell_faults(master))
-    assignments = [load(master) for master in masters]
+    read = {path: read_master(path) for path in masters}
+    _refuse(fault for path in masters for fault in lint.cell_faults(path, read[path]))
+    assignments = [load(path, read[path]) for path in masters]
     names = Counter(assignment.name for assignment in assignments)
     _refuse(f"Two masters are both named {name}." for name in names if names[name] > 1)
     _refuse(fault for assignment in assignments for fault in lint.question_faults(assignment))

@@ -4,10 +4,12 @@ import html
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from autograder import dataflow
 from autograder.assignment.model import Assignment
 from mlcourse.answers import is_answer, question_of
+from mlcourse.notebook import mapping
 
 # Shorter runs occur by chance: a formula in a prompt, an idiom in a provided cell.
 CODE_TOKENS = 24
@@ -73,12 +75,20 @@ def _texts(name: str, content: bytes) -> Iterator[tuple[str, str]]:
     if name.endswith(_BINARY):
         return
     text = content.decode(errors="replace")
-    if name.endswith(".ipynb"):
-        notebook = json.loads(text)
-        for number, cell in enumerate(notebook.pop("cells"), 1):
-            yield f"{name}, cell {number},", "\n".join(["".join(cell.pop("source")), str(cell)])
-        text = str(notebook).replace("\\n", "\n")
+    if name.endswith((".ipynb", ".json")):
+        with suppress(ValueError):
+            document = json.loads(text)
+            cells = mapping(document).pop("cells", ())
+            yield from ((f"{name}, cell {n},", _strings(cell)) for n, cell in enumerate(cells, 1))
+            text = _strings(document)
     yield name, html.unescape(text)
+
+
+def _strings(value: object) -> str:
+    """All the text in a JSON value, without its escapes."""
+    if isinstance(value, dict | list):
+        return "\n".join(map(_strings, value.values() if isinstance(value, dict) else value))
+    return str(value)
 
 
 def _squeezed(code: str) -> str:

@@ -7,25 +7,33 @@ from collections.abc import Iterator
 from io import StringIO
 from pathlib import Path
 
+from nbformat import NotebookNode
+
 from autograder import dataflow
 from autograder.assignment import otter_api
-from autograder.assignment.master import read_master
 from autograder.assignment.model import Assignment
 from autograder.assignment.otter_api import MasterCell
+from autograder.errors import Refusal
 
 _LIKE_A_MARKER = re.compile(
     r"#+\s*((begin|end)[\s_-]*(solution|prompt)\b.*|solution(\s+no\s+prompt)?\W*)$", re.IGNORECASE
 )
+_LIKE_A_BLOCK = re.compile(r"\W*(begin|end)[\W_]*(solution|tests|question)", re.IGNORECASE)
+_FILE_NAME = re.compile(r'[^./\\:*?"<>|][^/\\:*?"<>|]*')
 _BLOCK_MARKER = re.compile(r"\s*# (BEGIN SOLUTION( NO PROMPT)?|END SOLUTION)\s*")
 _LINE_MARKER = re.compile(r".*\S.*# ?SOLUTION\s*|.*# (SOLUTION NO PROMPT|(BEGIN|END) PROMPT)\s*")
 _SCAFFOLD = re.compile(r"^[^\n]*# BEGIN PROMPT.*?# END PROMPT[^\n]*", re.DOTALL | re.MULTILINE)
 _MESSAGE = re.compile(r"^(?:success|failure)_message:\s*(.*)", re.MULTILINE)
 
 
-def cell_faults(path: Path) -> Iterator[str]:
+def cell_faults(path: Path, master: NotebookNode) -> Iterator[str]:
     """Yield a message, naming the cell, for each fault that shows in the master's text."""
     tests: set[tuple[str, str]] = set()
-    for entry in otter_api.outline(read_master(path)):
+    try:
+        outline = otter_api.outline(master)
+    except ValueError as error:
+        raise Refusal(f"{path.name}, {error}") from error
+    for entry in outline:
         try:
             faults = list(_faults(entry, tests))
         except (SyntaxError, tokenize.TokenError, AssertionError) as error:
@@ -37,7 +45,10 @@ def cell_faults(path: Path) -> Iterator[str]:
 
 
 def question_faults(assignment: Assignment) -> Iterator[str]:
-    """Yield a message for each question whose points do not add up."""
+    """Yield a message for each question whose name or points will not do."""
+    for name in (assignment.name, *(question.name for question in assignment.questions)):
+        if not _FILE_NAME.fullmatch(name):
+            yield f"{assignment.name}: `{name}` cannot be a file name. Use letters, digits and `_`."
     for question in assignment.questions:
         where, ids = f"{assignment.name}, question {question.name}", [i.id for i in question.rubric]
         if not question.points:
@@ -55,7 +66,7 @@ def _faults(entry: MasterCell, tests: set[tuple[str, str]]) -> Iterator[str]:
             yield "Otter drops a cell that starts with `# ignore`. Reword the comment"
     elif kind == "raw" and entry.block == "solution":
         yield "a raw cell or an `otter` fence inside a solution block goes to students"
-    elif kind == "raw" and re.match(r"\W*(begin|end)\W*(solution|tests|question)", source.lower()):
+    elif kind == "raw" and _LIKE_A_BLOCK.match(source):
         yield "Otter does not recognise this block marker. Write it as `# BEGIN SOLUTION`"
     elif entry.block == "solution" and entry.fenced:
         yield "give the `otter` fences around a solution cells of their own"

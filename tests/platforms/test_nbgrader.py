@@ -72,6 +72,7 @@ def graded(small, tmp_path_factory):
             Variant("gram", "", HANGS),
             Variant("descend", "", "def descend(*arguments):\n    return 0.5"),
         ),
+        "other": small.solved_with(*(variant for variant in small.variants if not variant.hint)),
         "blank": small.blank,
     }  # fmt: skip
     for student, notebook in notebooks.items():
@@ -92,6 +93,7 @@ def test_scores_are_ours(graded, small):
     folder, ours = graded
     assert ours == {
         "right": FULL,
+        "other": FULL,
         "partly": {"hinge": 1, "gram": 1, "descend": 0},
         "blank": dict.fromkeys(FULL, 0),
     }
@@ -101,6 +103,7 @@ def test_scores_are_ours(graded, small):
         totals = {r["student_id"]: (r["score"], r["max_score"]) for r in csv.DictReader(file)}
     assert totals == {
         "right": ("10.0", "12.0"),
+        "other": ("10.0", "12.0"),
         "partly": ("2.0", "12.0"),
         "blank": ("0.0", "12.0"),
     }

@@ -1,5 +1,6 @@
 """The `grader` of a notebook in an nbgrader course: it runs the tests that the notebook holds."""
 
+import builtins
 import contextlib
 import html
 import inspect
@@ -40,9 +41,8 @@ class Question:
 
     def test(self, points: float, hidden: bool = False) -> Callable[[FunctionType], None]:
         """Add a test. It gets a scope of its own, where no name of the notebook hides `sum`."""
-        return lambda test: self.tests.append(
-            (FunctionType(test.__code__, {"__name__": "test"}), points, hidden)
-        )
+        scope = {"__name__": "test", "__builtins__": builtins}
+        return lambda test: self.tests.append((FunctionType(test.__code__, scope), points, hidden))
 
     def check(self) -> Verdict:
         lost, problems, stopped = 0.0, list[str](), False
