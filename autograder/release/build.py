@@ -70,10 +70,12 @@ def _checked(masters: Sequence[Path], shared: Files) -> list[Assignment]:
     names = Counter(assignment.name for assignment in assignments)
     _refuse(f"Two masters are both named {name}." for name in names if names[name] > 1)
     _refuse(fault for assignment in assignments for fault in lint.question_faults(assignment))
+    public = dict(shared)
     for assignment in assignments:
-        _refuse(leaks(assignment, shared | bundle.lesson_files(assignment)))
-        theirs = serialise(nbgrader.released_notebook(assignment))
-        _refuse(leaks(assignment, {f"nbgrader/release/{assignment.name}.ipynb": theirs}))
+        public |= bundle.lesson_files(assignment)
+        theirs = nbgrader.released_notebook(assignment)
+        public[f"nbgrader/release/{assignment.name}.ipynb"] = serialise(theirs)
+    _refuse(leaks(assignments, public))
     return assignments
 
 

@@ -3,8 +3,10 @@
 import html
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 
 from autograder import dataflow
 from autograder.assignment.model import Assignment
@@ -16,26 +18,36 @@ CODE_TOKENS = 24
 LINE_TOKENS = 12
 PROSE_WORDS = 14
 
+_Run = tuple[str, ...]
+_OPENING = 3  # Code is looked up by its first tokens. The shortest secret is `def name(`.
+
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _MATHEMATICS = re.compile(r"\$\$.*?\$\$|\$.*?\$|`.*?`", re.DOTALL)
 _BINARY = (".npz", ".png", ".jpg", ".pdf")
 
 
-def leaks(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[str]:
-    """Yield a message for each secret of `assignment` that one of the files holds."""
-    code, prose = dict[str, str](), dict[tuple[str, ...], str]()
-    for what, text, is_code in _secrets(assignment):
-        if is_code:
-            code[_squeezed(text)] = what
-        else:
-            prose |= dict.fromkeys(_phrases(text), what)
+def leaks(assignments: Iterable[Assignment], files: Mapping[str, bytes]) -> Iterator[str]:
+    """Yield a message for each secret of any of the assignments that one of the files holds."""
+    code, prose = defaultdict[_Run, dict[str, str]](dict), dict[_Run, str]()
+    for assignment in assignments:
+        for what, text, is_code in _secrets(assignment):
+            label = f"{what} of {assignment.name}"
+            if is_code:
+                code[tuple(_squeezed(text).split()[:_OPENING])][_squeezed(text)] = label
+            else:
+                prose |= dict.fromkeys(_phrases(text), label)
+
+    @cache
+    def found_in(text: str) -> dict[str, str]:
+        squeezed = _squeezed(text)
+        likely = (code[run] for run in set(_windows(squeezed.split(), _OPENING)) & code.keys())
+        found = {what: s for secrets in likely for s, what in secrets.items() if s in squeezed}
+        return found | {prose[words]: " ".join(words) for words in _phrases(text) if words in prose}
+
     for name, content in files.items():
         for where, text in _texts(name, content):
-            squeezed = _squeezed(text)
-            found = {what: secret for secret, what in code.items() if secret in squeezed}
-            found |= {prose[words]: " ".join(words) for words in _phrases(text) if words in prose}
-            for what, quote in found.items():
-                yield f"{where} holds {what} of {assignment.name}: {quote.strip()[:100]}"
+            for what, quote in sorted(found_in(text).items()):
+                yield f"{where} holds {what}: {quote.strip()[:100]}"
 
 
 def _secrets(assignment: Assignment) -> Iterator[tuple[str, str, bool]]:
@@ -79,16 +91,22 @@ def _texts(name: str, content: bytes) -> Iterator[tuple[str, str]]:
         with suppress(ValueError):
             document = json.loads(text)
             cells = mapping(document).pop("cells", ())
-            yield from ((f"{name}, cell {n},", _strings(cell)) for n, cell in enumerate(cells, 1))
-            text = _strings(document)
+            for number, cell in enumerate(cells, 1):
+                yield from ((f"{name}, cell {number},", part) for part in _strings(cell))
+            yield from ((name, part) for part in _strings(document))
+            return
     yield name, html.unescape(text)
 
 
-def _strings(value: object) -> str:
-    """All the text in a JSON value, without its escapes."""
-    if isinstance(value, dict | list):
-        return "\n".join(map(_strings, value.values() if isinstance(value, dict) else value))
-    return str(value)
+def _strings(value: object) -> Iterator[str]:
+    """Yield the texts in a JSON value. A list of strings is the lines of one text."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list) and all(isinstance(part, str) for part in value):
+        yield "".join(value)
+    elif isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _strings(part)
 
 
 def _squeezed(code: str) -> str:
@@ -96,6 +114,10 @@ def _squeezed(code: str) -> str:
     return f" {' '.join(_TOKEN.findall(code.replace('#', ' ').replace(chr(34), chr(39))))} "
 
 
-def _phrases(text: str) -> Iterator[tuple[str, ...]]:
+def _phrases(text: str) -> Iterator[_Run]:
     words = re.findall(r"[^\W\d_]+", _MATHEMATICS.sub(" ", text).lower())
-    return zip(*(words[offset:] for offset in range(PROSE_WORDS)))
+    return _windows(words, PROSE_WORDS)
+
+
+def _windows(items: list[str], size: int) -> Iterator[_Run]:
+    return zip(*(items[offset:] for offset in range(size)))

@@ -141,8 +141,8 @@ def test_nothing_leaks_into_the_release_that_nbgrader_generates(course):
     for assignment in assignments:
         name = f"{assignment.name}.ipynb"
         released = read_tree(folder / "release" / assignment.name)
-        assert list(leaks(assignment, released)) == []
-        assert list(leaks(assignment, read_tree(folder / "source" / assignment.name)))
+        assert list(leaks([assignment], released)) == []
+        assert list(leaks([assignment], read_tree(folder / "source" / assignment.name)))
         # `release` scans its own forecast of this notebook.
         real, forecast = parse(released[name]), nbgrader.released_notebook(assignment)
         assert list(map(text_of, real["cells"])) == list(map(text_of, forecast["cells"]))

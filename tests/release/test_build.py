@@ -74,7 +74,7 @@ def test_the_zip_is_the_student_folder_and_holds_no_secret(lesson, out, small):
     build.release([lesson()], out)
     assert zipped(out) == read_tree(out / "student")
     assert not any(name.startswith("autograder") for name in zipped(out))
-    assert not list(leaks(small, zipped(out))) and list(leaks(small, read_tree(out / "staff")))
+    assert not list(leaks([small], zipped(out))) and list(leaks([small], read_tree(out / "staff")))
     nbformat.validate(nbformat.read(out / "student/one.ipynb", 4))
 
 

@@ -109,11 +109,19 @@ def test_a_support_file_is_scanned_too(master, tmp_path):
     assert "helpers.py holds the solution to hinge" in refusal(path, tmp_path)
 
 
+def test_one_lesson_may_not_give_away_another(master, tmp_path):
+    other = master(
+        (BODY, "    return 1\n"), (IMPORT, f"{IMPORT}\ndef f(w, X, y):\n{BODY}"), name="two"
+    )
+    with pytest.raises(Refusal, match="two.ipynb, cell 3, holds the solution to hinge of small"):
+        release([master(), other], tmp_path / "dist")
+
+
 def test_a_solution_is_found_in_outputs_and_metadata(small):
     cell = {**small.blank["cells"][0], "outputs": [{"output_type": "stream", "text": [BODY]}]}
     for change in ({"cells": [cell]}, {"metadata": {"note": BODY}}):
-        assert list(leaks(small, {"a.ipynb": serialise(small.blank | change)}))
-    assert not list(leaks(small, {"a.ipynb": serialise(small.blank)}))
+        assert list(leaks([small], {"a.ipynb": serialise(small.blank | change)}))
+    assert not list(leaks([small], {"a.ipynb": serialise(small.blank)}))
 
 
 def test_a_rubric_is_a_secret(small):
@@ -121,10 +129,10 @@ def test_a_rubric_is_a_secret(small):
     item = msgspec.structs.replace(small.written[0].rubric[0], text=text)
     question = msgspec.structs.replace(small.written[0], rubric=(item,))
     assignment = msgspec.structs.replace(small, questions=(question,))
-    assert "the rubric of why_convex" in next(leaks(assignment, {"notes.md": text.encode()}))
+    assert "the rubric of why_convex" in next(leaks([assignment], {"notes.md": text.encode()}))
 
 
 @given(st.lists(st.sampled_from([" ", "  ", "\n", "\n# ", "\t"]), min_size=20, max_size=20))
 def test_layout_does_not_hide_a_solution(small, gaps):
     text = "".join(word + gap for word, gap in zip(BODY.split(), gaps))
-    assert list(leaks(small, {"notes.txt": text.encode()}))
+    assert list(leaks([small], {"notes.txt": text.encode()}))
