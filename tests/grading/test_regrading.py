@@ -109,3 +109,10 @@ def test_a_fixed_test_regrades_all_keeps_marks_and_lists_what_moved(files, tmp_p
     summary = autograder("grade", master, only_bo, "--out", out, "--jobs=1").stdout
     assert "Run now: 2 of 2" in summary and "Scores that moved:\n  101: hinge 1 -> 3\n\n" in summary
     assert rows(out)["101"]["total"] == "12"
+
+
+def test_the_demo_is_graded_like_any_class(tmp_path):
+    autograder("demo", SMALL, "--students=3", "--out", tmp_path, "--jobs=1")
+    assert [row["status"] for row in rows(tmp_path).values()] == ["graded"] * 3
+    again = autograder("grade", SMALL, tmp_path / "submissions", "--out", tmp_path)
+    assert "Run now: 0 of 3" in again.stdout
