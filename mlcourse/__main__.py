@@ -44,7 +44,7 @@ def _carry_out(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _bundled_python() -> Path | None:
+def _bundled_python() -> "Path | None":  # In quotes, for a system Python that is older.
     """The libraries are where start.py put them, and students need not activate anything."""
     home = BUNDLE / ".venv"
     if (home / "installed.txt").is_file() and not home.samefile(sys.prefix):

@@ -6,7 +6,9 @@ from mlcourse.answers import Cell, question_of
 from mlcourse.handin.lesson import Work
 
 QUESTION = "declaration"
-_LABEL = re.compile(r"^\**([A-Za-z ]{1,30})(?::\*\*|\*\*:|:)", re.MULTILINE)
+_LABEL = re.compile(
+    r"^\**(Name|Collaborators|Sources|Honour statement)(?::\*\*|\*\*:|:)", re.MULTILINE | re.I
+)
 
 
 def blanks(work: Work) -> list[str]:

@@ -52,10 +52,13 @@ class Merge:
 
     def _merged(self) -> Iterator[dict[str, Any]]:
         owners, below, anchor = {j: i for i, j in self._pairs.items()}, defaultdict(list), -1
+        repeatable = {
+            text_of(c) for c in self._new if c["cell_type"] == "code" and not is_answer(c)
+        }
         for j, cell in enumerate(self._theirs):
             if j in owners:
                 anchor = owners[j]
-            elif self._is_typed(cell):
+            elif self._is_typed(cell) or text_of(cell) in repeatable:
                 below[anchor].append(_as_own(cell))
                 self.own += 1
         bound = {name for cell in self._theirs if self._is_typed(cell) for name in _names(cell)}
@@ -72,8 +75,8 @@ class Merge:
 
     def _reconciled(self, i: int, theirs: Cell) -> Iterator[dict[str, Any]]:
         released = self._new[i]
-        corrected = i not in self._former or _difference(self._old[self._former[i]], released)
-        corrected = corrected or not (self._known or is_answer(released))
+        same = i in self._former and text_of(self._old[self._former[i]]) == text_of(released)
+        corrected = not same or not (self._known or is_answer(released))
         conflict = corrected and text_of(theirs) != text_of(released)
         if not conflict or is_answer(released):
             metadata = theirs["metadata"] | released["metadata"]

@@ -20,6 +20,8 @@ from mlcourse.verdict import MIME, Verdict
 INSIDE = "MLCOURSE_FRESH_KERNEL"  # Set there, so that a notebook cannot check itself for ever.
 _CHECK_SECONDS = 60
 _RESTARTS = 3
+_MAX_OUTPUTS = 2000  # Of one cell.
+_MAX_PRINTED = 10_000  # Characters in one of them.
 _QUIET = logging.Logger("nbclient", logging.CRITICAL)
 
 Output = dict[str, Any]
@@ -32,6 +34,17 @@ class Run:
     outputs: dict[int, list[Output]] = field(default_factory=dict)
     errors: dict[int, str] = field(default_factory=dict)
     verdicts: dict[str, Verdict] = field(default_factory=dict)
+
+
+class _Client(NotebookClient):
+    """Keeps only the start of endless output."""
+
+    def output(self, outs: list[Any], msg: dict[str, Any], *args: Any) -> Any:
+        if msg["msg_type"] == "stream":
+            msg["content"]["text"] = msg["content"]["text"][:_MAX_PRINTED]
+        if len(outs) < _MAX_OUTPUTS or msg["msg_type"] == "error":
+            return super().output(outs, msg, *args)
+        return None
 
 
 def run(work: Work, seconds: int, progress: Callable[[int, int], None]) -> Run:
@@ -66,7 +79,7 @@ def _execute(
     """Fill in the cells' outputs. Returns the position of the cell that the kernel died in."""
     steps = [position for position, cell in enumerate(cells) if cell.source.strip()]
     checks = ("grader.check(", "__import__(")
-    client = NotebookClient(
+    client = _Client(
         nbformat.v4.new_notebook(cells=cells),
         # With no other kernels to choose from, "python3" is this very interpreter.
         km=AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), log=_QUIET),

@@ -85,7 +85,7 @@ def _outputs_by_question(work: Work) -> dict[str, list[int]]:
     release, written = work.release.cells, {q.name: q.written for q in work.release.questions}
     owners = {j: question_of(release[i]) for i, j in align(release, work.cells).items()}
     shown: dict[str, list[int]] = defaultdict(list)
-    above, pending = "", []
+    above, pending = "", list[int]()
     for position, cell in enumerate(work.cells):
         if (question := owners.get(position) or "") in written:
             shown[question if written[question] else above] += pending

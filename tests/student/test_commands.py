@@ -78,7 +78,7 @@ def test_a_hang_a_dead_kernel_and_a_syntax_error_are_named_and_cost_nothing_else
 
 
 def test_an_endless_cell_is_stopped(notebook):
-    fill_in(notebook, [code("import time\nwhile True: time.sleep(1)")])
+    fill_in(notebook, [code("while True: print('again')")])
     said = mlcourse(notebook.parent, "check", "tiny.ipynb", "--timeout", 3).stdout
     assert "stopped after 3 seconds" in said
 

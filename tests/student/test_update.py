@@ -135,6 +135,13 @@ def test_a_correction_runs_after_the_students_edit_of_that_cell():
     assert [c["source"] for c in merged[at : at + 2]] == [cells[at]["source"], new[at]["source"]]
 
 
+def test_a_provided_cell_that_the_student_repeats_stays_repeated():
+    cells = damage.answered([])
+    cells.insert(20, code(cells[SLOTS["accuracy"] + 1]["source"]))
+    merged = Merge(RELEASE, RELEASE, cells).cells
+    assert [c["source"] for c in merged] == [c["source"] for c in cells]
+
+
 def test_outputs_and_pasted_pictures_are_kept():
     cells, printed = damage.answered(["accuracy"]), [{"output_type": "stream", "text": "1"}]
     cells[SLOTS["accuracy"]]["outputs"] = printed
