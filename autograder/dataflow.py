@@ -130,7 +130,7 @@ def needed(program: Sequence[Step], names: Iterable[str], given: Iterable[int] =
 
 
 def settings(program: Sequence[Step]) -> list[int]:
-    """Return the provided steps that may matter anywhere: imports, `sys`, calls on modules alone."""
+    """Return the provided steps that may matter anywhere: imports, `sys` and calls on modules."""
     modules = set[str]().union(*(step.definitions for step in program if step.imports))
     others = set[str]().union(*(step.binds for step in program)) - modules
     return [

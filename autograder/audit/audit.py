@@ -47,7 +47,8 @@ def _jobs(
     yield ("blank", None, seed), Job(code_cells(assignment.blank["cells"]), seed=seed)
     for variant in assignment.variants:
         label = f"{'mistake' if variant.hint else 'alternative'} {variant.question}/{variant.name}"
-        yield (label, variant, seed), _job(assignment, variant, seed)
+        only = variant.question if seed else None  # The first seed shows that it harms no other.
+        yield (label, variant, seed), _job(assignment, variant, seed, only)
 
 
 def _faults(

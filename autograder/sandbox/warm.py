@@ -91,6 +91,8 @@ def _finish_warming() -> None:
         pyplot.switch_backend("agg")
     if parallel := sys.modules.get("sklearn.utils.parallel"):
         parallel._get_threadpool_controller()
+    if validation := sys.modules.get("sklearn.utils.validation"):
+        validation.check_X_y([[0.0]], [0])  # The first call looks through every package.
     gc.freeze()
 
 
