@@ -54,7 +54,8 @@ class _Sorter:
             entries = zip_entries(entry)
             if not any(inner.parts == (names.OTTER_MARK,) for inner in entries):
                 download = self._of_class(names.stem(entry.name), entries, zips=1)
-                if not entries or self._is_class(names.stem(entry.name), download):
+                is_named = self._by_name([entry]) and len(download.uploads) < _CROWD
+                if not entries or not is_named and self._is_class(names.stem(entry.name), download):
                     return download
         return self._alone([entry])
 
@@ -79,14 +80,14 @@ class _Sorter:
 
     def _of_class(self, name: str, entries: list[Entry], zips: int = 0) -> Download:
         """`name` is that of the folder or zip that holds `entries`, inside so many `zips`."""
-        if uploads := nbgrader.read(entries, self.names.assignment, name):
-            uploads += plain.read([entry for entry in entries if len(entry.parts) == 1])
-            return _accounted(entries, uploads)
         if uploads := gradescope.read(entries) or self._by_name(entries):
             extra = plain.read(_rest(entries, uploads))
             for upload in extra:
                 upload.remarks.append(f"This is not named as {uploads[0].layout} names its files.")
             return _accounted([e for e in entries if e.path != gradescope.INDEX], uploads + extra)
+        if uploads := nbgrader.read(entries, self.names.assignment, name):
+            uploads += plain.read([entry for entry in entries if len(entry.parts) == 1])
+            return _accounted(entries, uploads)
         uploads = plain.read(entries)
         folders = {upload.student for upload in uploads if _holds_notebook(upload)}
         if folders - nbgrader.BESIDE == {nbgrader.FOLDER}:
@@ -142,6 +143,8 @@ class _Sorter:
         holders = self._holders(download)
         if download.layout != PLAIN or len(holders) > 1:
             return True
+        if names.is_collection(name) and sum(map(_holds_notebook, download.uploads)) > 1:
+            return True
         if self._people(name, holders) and not self.names.is_personal(name):
             return True
         others = [u for u in download.uploads if u not in holders and _holds_document(u)]
@@ -152,8 +155,9 @@ class _Sorter:
         return any(upload.student == self.names.assignment for upload in download.uploads)
 
     def _holders(self, download: Download) -> list[Upload]:
-        scratch = self.names.is_scratch
-        return [u for u in download.uploads if _holds_notebook(u) and not scratch(u.student)]
+        """Those with a notebook. A draft or a copy counts unless there is work beside it."""
+        holders = list(filter(_holds_notebook, download.uploads))
+        return [u for u in holders if not self.names.is_scratch(u.student)] or holders
 
     def _people(self, name: str, uploads: list[Upload]) -> list[Upload]:
         """Those named after somebody other than `name`."""

@@ -235,9 +235,11 @@ def test_plain(read):
         ["cs189_2027_1001_ada", "cs189_2027_1002_bo"],
         ["ada_2027_03_01T10_15_30_123456", "bo_2027_11_12T10_16_31_123457"],
         ["small", "small (1)", "small (2)"],
+        ["Copy of small", "Copy of small (1)"],
+        ["ada_draft", "bo_draft"],
     ],
 )
-def test_names_that_only_look_like_canvas(read, stems):
+def test_names_that_only_look_like_canvas_or_like_copies(read, stems):
     download = read({f"{stem}.ipynb": NB for stem in stems})
     assert sorted(upload.student for upload in download.uploads) == sorted(stems)
 
@@ -291,12 +293,15 @@ def test_one_students_own_zip_or_folder(tmp_path, name, files):
 
 
 def test_one_students_zip_or_folder_from_an_lms(tmp_path):
-    assert students(put(tmp_path / "doe_4021_99310_hw.zip", {"hw.ipynb": NB})) == ["4021"]
+    files = {"hw.ipynb": NB, "experiments.ipynb": NB}
+    assert students(put(tmp_path / "doe_4021_99310_hw.zip", files)) == ["4021"]
     assert students(put(tmp_path / "Jo_12_assignsubmission_file", {"a.ipynb": NB})) == ["12"]
 
 
 def test_a_small_class_is_not_one_student(tmp_path):
     assert students(put(tmp_path / "got.zip", {"ada.ipynb": NB, "bo.pdf": ""})) == ["ada", "bo"]
+    unnamed = {"small.ipynb": NB, "Untitled.ipynb": NB}
+    assert students(put(tmp_path / "submissions.zip", unnamed)) == ["Untitled", "small"]
 
 
 def test_students_in_subfolders(tmp_path):
