@@ -15,7 +15,7 @@ from mlcourse.notebook import serialise
 CONFIG = "nbgrader_config.py"
 
 _SHIPPED = Path(__file__).with_name("shipped")
-_SETUP = "from scoring import Grader\n\ngrader = Grader()"
+_SETUP = "from scoring import grader"
 _HAND_IN = """\
 ## Hand in
 
@@ -145,7 +145,9 @@ def _model_answer(question: Question) -> str:
 
 def _tests_cell(question: Question) -> Cell:
     strict = ", all_or_nothing=True" if question.all_or_nothing else ""
-    parts = [f"grader.question({question.name!r}, points={question.points:g}{strict})\n\n"]
+    parts = [
+        f"{_SETUP}\n\ngrader.question({question.name!r}, points={question.points}{strict})\n\n"
+    ]
     parts += [_test(case) for case in question.cases if not case.hidden]
     if hidden := [_test(case) for case in question.cases if case.hidden]:
         parts.append(_region("HIDDEN TESTS", "".join(hidden)) + "\n")

@@ -27,7 +27,7 @@ NOISY = """def hinge(w, X, y):
     import logging, sys
     print("a note", X, file=sys.stderr), logging.warning("another"), np.log(np.zeros(1))
     return np.maximum(0, 1 - y * (X @ w)).mean()
-sum = max = round = 0"""
+sum = max = round = grader = 0"""
 HANGS = "def gram(X, Z, gamma):\n    while len(X) > 1: pass\n    return 1 / np.e"
 
 
