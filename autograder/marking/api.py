@@ -25,6 +25,7 @@ from autograder.marking.answers import source_of
 from autograder.marking.pile import UNTOUCHED, Entry, Pile, save
 from autograder.marking.presence import Presence
 from autograder.marking.refresh import Refresher
+from autograder.pages.markup import as_typed
 
 api = Blueprint("api", __name__, url_prefix="/api")
 Body = TypeVar("Body", bound=Struct)
@@ -108,7 +109,7 @@ def move() -> Response:
             arriving = None if asked.key else next(iter(pile.entries), None)
             entry = pile.next_open(asked.key, others) or arriving
         if not entry:
-            return _reply(key=None, tally=dict(pile.tally()))
+            return _reply(key=None, tally=pile.tally())
         desk.presence.sit(asked.tab, asked.marker, asked.question, entry.key)
         panels = views.panels(book, pile, entry, asked.names, _picture_address)
         return _reply(**panels, **views.state(book, pile, entry, others))
@@ -183,7 +184,8 @@ def source() -> Response:
     place = _body(Place)
     with _book() as book:
         answer = book.answer(_entry(_pile(book, place), place).members[0].student, place.question)
-    return _reply(text=source_of(answer) if answer else "")
+    text = source_of(answer) if answer else ""
+    return _reply(text=text, html=str(as_typed(text)))
 
 
 @api.post("/refresh")

@@ -4,7 +4,6 @@ import hashlib
 import secrets
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -26,35 +25,20 @@ class Member(NamedTuple):
     mark: Mark | None
 
 
-@dataclass
 class Entry:
     """What takes one decision: a student's answer, or the group of untouched ones."""
 
-    question: Question
-    key: str
-    members: list[Member]
-    overridden: bool = False
-
-    @cached_property
-    def mark(self) -> Mark | None:
-        """The first that was given. Members who joined the group since have none."""
-        return next((member.mark for member in self.members if member.mark), None)
+    def __init__(self, question: Question, key: str, members: list[Member]) -> None:
+        self.question, self.key, self.members = question, key, members
+        # Members who joined the group after it was marked have no mark.
+        self.mark = members[0].mark or next((m.mark for m in members if m.mark), None)
+        self.status = self._status()
 
     @property
     def version(self) -> str:
         """Changes with every save, and when the group gains or loses a member."""
         versions = [(m.student, m.mark and m.mark.version) for m in self.members]
         return hashlib.sha256(repr((self.key, versions)).encode()).hexdigest()[:16]
-
-    @cached_property
-    def status(self) -> Status:
-        if self.overridden:
-            return "overridden"
-        if not (self.mark and self.mark.decided):
-            return "unmarked"
-        is_current = not marks.is_outdated(self.question, self.mark, self.members[0].digest)
-        is_shared = len(self.members) == 1 or self.has(self.mark)
-        return "marked" if is_current and is_shared else "changed"
 
     @property
     def is_open(self) -> bool:
@@ -67,6 +51,13 @@ class Entry:
     def has(self, mark: Mark) -> bool:
         """Say whether every member has this mark, whoever gave it."""
         return all(m.mark and _content(m.mark) == _content(mark) for m in self.members)
+
+    def _status(self) -> Status:
+        if not (self.mark and self.mark.decided):
+            return "unmarked"
+        is_current = not marks.is_outdated(self.question, self.mark, self.members[0].digest)
+        is_shared = len(self.members) == 1 or self.has(self.mark)
+        return "marked" if is_current and is_shared else "changed"
 
 
 def ensure_secret(book: Gradebook) -> None:
@@ -98,9 +89,11 @@ class Pile:
                     group.append(member)
                 continue
             key = hashlib.sha256(f"{secret} {name} {student}".encode()).hexdigest()[:12]
-            singles.append(Entry(question, key, [member], student in overridden))
+            singles.append(Entry(question, key, [member]))
+            if student in overridden:
+                singles[-1].status = "overridden"
         singles.sort(key=lambda entry: entry.key)
-        self.entries = [Entry(question, UNTOUCHED, group)] * bool(group) + singles
+        self.entries = [Entry(question, UNTOUCHED, group), *singles] if group else singles
 
     def find(self, key: str | None) -> Entry | None:
         return next((entry for entry in self.entries if entry.key == key), None)
@@ -118,14 +111,11 @@ class Pile:
             return f"{len(entry.members)} untouched answer{'s' * (len(entry.members) > 1)}"
         return f"Answer {self._numbers[entry.key]} of {len(self._numbers)}"
 
-    def tally(self) -> Counter[str]:
+    def tally(self) -> dict[str, int]:
         """Count students: in `all`, those `done`, and those whose answer has `changed`."""
-        tally = Counter[str]()
-        for entry in self.entries:
-            tally["all"] += len(entry.members)
-            tally["done"] += 0 if entry.is_open else len(entry.members)
-            tally["changed"] += len(entry.members) * (entry.status == "changed")
-        return tally
+        counts = Counter(entry.status for entry in self.entries for _ in entry.members)
+        done = counts["marked"] + counts["overridden"]
+        return {"all": counts.total(), "done": done, "changed": counts["changed"]}
 
     def given(self) -> list[Mark]:
         return [m.mark for entry in self.entries for m in entry.members if m.mark]

@@ -8,6 +8,7 @@ from typing import Any
 from autograder.gradebook import marks
 from autograder.gradebook.book import Gradebook
 from autograder.gradebook.marks import Mark
+from autograder.intake.written import DECLARATION
 from autograder.marking.answers import AnswerView
 from autograder.marking.pile import UNTOUCHED, Entry, Pile
 from autograder.pages.templating import environment, staff_pictures
@@ -39,7 +40,7 @@ def state(book: Gradebook, pile: Pile, entry: Entry, others: dict[str, str]) -> 
             for i, o in zip(question.rubric, original.rubric)
         ],
         "comments": [text for text, _ in comments.most_common(_COMMENTS) if text],
-        "tally": dict(pile.tally()),
+        "tally": pile.tally(),
         "company": others.get(entry.key),
     }
 
@@ -58,7 +59,7 @@ def panels(
         written, record = book.answer(student, question.name), book.record(student)
         assert written and record
         view = AnswerView(book, written, address)
-        declaration = book.answer(student, "declaration")
+        declaration = book.answer(student, DECLARATION)
         earlier = None
         if entry.mark and entry.mark.answer_digest != written.digest:
             earlier = book.earlier_answer(student, question.name, entry.mark.answer_digest)
@@ -68,9 +69,7 @@ def panels(
             view=view,
             run_figures=view.pictures(record.figures),
             who=name_of(book, student) if names else "",
-            declaration=declaration
-            and declaration.parts
-            and AnswerView(book, declaration, address),
+            declaration=declaration and AnswerView(book, declaration, address),
         )
     pictures = tuple(staff_pictures(book.assignment).items())
     return {

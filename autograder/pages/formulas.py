@@ -8,9 +8,10 @@ import nh3
 from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
 
-MAX_COMMANDS = 800  # With opening braces. The converter recurses, and has no limit of its own.
+MAX_SIGNS = 1000  # The converter recurses on commands and brackets, with no limit of its own.
 MAX_DEPTH = 40  # Of the MathML. A browser lays out deeper nests very slowly.
 
+_SIGN = re.compile(r"[^a-zA-Z0-9 \n)}]")
 # Jupyter knows these and the converter does not.
 _MACROS = {
     "mbox": r"\text{#1}",
@@ -25,6 +26,7 @@ _REWRITES = [
     (r"\\tag\*?\{([^{}]*)\}", r"\\qquad\\text{(\1)}"),
     (r"\\(?:nonumber|notag)\b", ""),
     (r"(?<!\\)\$([^$]*)\$", r"}\1\\text{"),  # Mathematics inside \text.
+    (r"\\text\{[^{}\\]*\}", lambda found: found[0].replace("_", r"\_")),
     (r"(\\.)|%", lambda found: found[1] or r"\%"),  # A comment would hide the rest of its line.
 ]
 # Definitions can grow without bound, and they and labels hold text that is never shown.
@@ -39,7 +41,7 @@ _STYLES = "text-align justify-items padding-left padding-right border-left borde
 
 def formula(latex: str, display: bool) -> Markup | None:
     """Return MathML in which nothing is coloured, moved or hidden, or None if there is none."""
-    if latex.count("\\") + latex.count("{") > MAX_COMMANDS or _NOT_DRAWN.search(latex):
+    if len(_SIGN.findall(latex)) > MAX_SIGNS or _NOT_DRAWN.search(latex):
         return None
     for pattern, replacement in _REWRITES:
         latex = re.sub(pattern, replacement, latex)  # type: ignore[call-overload]

@@ -17,8 +17,9 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 MAX_MARKDOWN = 20_000  # Characters, without pictures. Longer text is shown as it was typed.
-MAX_SHOWN = 100_000
+MAX_SHOWN = 30_000
 _MAX_NESTING = 20
+_MAX_TABLE_CELLS = 10_000  # Short rows are filled up, so a little text can make a great many.
 
 _PICTURE = re.compile(
     r"""!\[(?P<alt>[^\[\]\n]{0,300})\]\((?P<target>[^()\[\]\n]+)\)
@@ -42,6 +43,8 @@ _SLOT = re.compile("\ue000([0-9]+)\ue001")
 _SLOT_OR_LITERAL = re.compile(rf"<code.*?</code>|<[^>]*>|{_SLOT.pattern}", re.DOTALL)
 # Controls, marks that reverse the order of the text, and those of a slot.
 _UNSEEN = re.compile("[\0-\b\x0b-\x1f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ue000\ue001]")
+# A browser stalls on thousands of accents on one letter. Lines that draw a box are left whole.
+_ACCENTS = re.compile(r"[^\w\0-\x7f\u2500-\u259f]{30}")
 
 
 def render(text: str, pictures: Mapping[str, str] = {}, *, staff: bool = False) -> Markup:
@@ -55,9 +58,10 @@ def render(text: str, pictures: Mapping[str, str] = {}, *, staff: bool = False) 
     if len(text) > MAX_MARKDOWN and not staff:
         return as_typed(aside.sources(text))
     text = aside.formulas(text)
-    parser = _parser(staff)
-    tokens = parser.parse(text)
-    if not staff and _loses_text(tokens, text.split("\n")):
+    parser, lines = _parser(staff), text.split("\n")
+    is_modest = staff or len(lines) * max(line.count("|") for line in lines) <= _MAX_TABLE_CELLS
+    tokens = parser.parse(text) if is_modest else []
+    if not is_modest or (not staff and _loses_text(tokens, lines)):
         return Markup('<div class="typed">{}</div>').format(aside.restore(escape(text)))
     html = parser.renderer.render(tokens, parser.options, {})
     return aside.restore(_cleaned(html) if staff else html)
@@ -139,7 +143,8 @@ class _Aside:
 
 
 def _visible(text: str) -> str:
-    return _UNSEEN.sub(lambda found: f"‹U+{ord(found[0]):04X}›", text.replace("\r\n", "\n"))
+    text = _ACCENTS.sub(r"\g<0> ", text.replace("\r\n", "\n"))
+    return _UNSEEN.sub(lambda found: f"‹U+{ord(found[0]):04X}›", text)
 
 
 @cache

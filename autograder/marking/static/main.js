@@ -6,7 +6,6 @@ import { exclusively, forgetKeys, listen } from "./keys.js";
 import { ask, takeToken } from "./server.js";
 
 const PULSE_MILLISECONDS = 4000;
-const SOURCE_SHOWN = 100_000;
 
 let draft = null; // Null on the overview.
 let neighbours = [], groups = {}, names = false;
@@ -59,7 +58,7 @@ function step(work) {
 async function move(to, place = draft.place) {
   const opened = await ask("move", { ...place, to, names });
   if (!opened.key) {
-    const left = (opened.tally.all ?? 0) - (opened.tally.done ?? 0);
+    const left = opened.tally.all - opened.tally.done;
     const isHere = ["unmarked", "changed"].includes(draft?.latest.status) && draft.place.key === place.key;
     if (isHere && to === "open") {
       say("#message", "This is the last answer that is free to mark.");
@@ -178,8 +177,8 @@ async function list() {
 }
 
 async function source() {
-  const { text } = await ask("source", draft.place), link = $("#source a");
-  $("#source pre").textContent = text.slice(0, SOURCE_SHOWN) + (text.length > SOURCE_SHOWN ? "\n[cut short]" : "");
+  const { text, html } = await ask("source", draft.place), link = $("#source a");
+  $("#source div").innerHTML = html;
   URL.revokeObjectURL(link.href);
   link.href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
   $("#source").showModal();
