@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +14,7 @@ from mlcourse import BUNDLE
 def main() -> int:
     arguments = _parser().parse_args()
     if python := _bundled_python():
+        signal.signal(signal.SIGINT, lambda *_: None)  # The other Python answers Ctrl+C.
         return subprocess.call([python, "-m", "mlcourse", *sys.argv[1:]])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

@@ -25,7 +25,9 @@
   let width = calc.min(size.width, room.width, size.width * (9cm / size.height))
   align(center, image(file, width: width))
 }))
-#let markup(block) = eval(block.markup, mode: "markup", scope: (picture: picture))
+// pandoc writes a norm's bars as the relation "parallel", which takes its exponent on top.
+#let scope = (picture: picture, parallel: math.class("normal", sym.bar.v.double))
+#let markup(block) = eval(block.markup, mode: "markup", scope: scope)
 #let panel = block.with(width: 100%, inset: 8pt, radius: 2pt)
 
 #let layouts = (

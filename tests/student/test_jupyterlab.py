@@ -85,7 +85,7 @@ def test_open_fail_a_check_fix_it_hand_in_and_grade_that_file(lab, browser, tmp_
     page.set_default_timeout(PATIENCE)
     page.goto(address)
     page.locator(".jp-DirListing-item", has_text="tiny.ipynb").dblclick()
-    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+    page.get_by_text("(ipykernel) | Idle").wait_for()
     notebook = Notebook(page)
     notebook.run("import Grader")
     notebook.run("import numpy")

@@ -33,11 +33,13 @@ def test_mathematics_is_read_as_jupyter_reads_it():
         r"$ \alpha $ and $a_1 * b_1 * c$",
         "$$\n\\alpha\n- b\n=\nc\n$$",
         "\\begin{align}\\alpha &= b \\label{x}\\\\ c &= d \\tag{2}\\end{align}",
+        r"$\big\|\alpha\big\|^2 + \left\|a\right\| + \Bigl\langle a\Bigr\rangle$",
         "| x | y |\n|--|--|\n| $|\\alpha|$ | 2 |",
         r"\\(\alpha\\) and ${\rm arg} \#\{i\} \text{ \# of errors}$",
     ]
     for page in shown(*answers):
         assert "𝛼" in page and not {"\\", "$", "_"} & set(page), page
+        assert "parallel" not in page and "chevron" not in page
 
 
 def test_bad_latex_shows_as_its_source_and_spoils_nothing_else():
