@@ -31,7 +31,8 @@ def read_master(path: Path) -> nbformat.NotebookNode:
 
     try:
         text = path.read_text(encoding="utf-8-sig")
-        return jupytext.reads(text, "py:percent" if path.suffix == ".py" else "ipynb")
+        master = jupytext.reads(text, "py:percent" if path.suffix.lower() == ".py" else "ipynb")
+        return nbformat.NotebookNode(master, cells=master.cells)  # Any JSON object gets this far.
     except (*_FAULTS, AttributeError, nbformat.ValidationError) as error:
         raise Refusal(f"{path} cannot be read as an Otter master: {error}") from error
 

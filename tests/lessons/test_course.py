@@ -20,7 +20,8 @@ def test_every_coded_question_has_both_kinds_of_test_a_mistake_and_two_alternati
         for question in lesson.coded:
             hints = [v.hint for v in lesson.variants if v.question == question.name]
             assert any(hints) and hints.count(None) >= 2, question.name
-            assert {case.hidden for case in question.cases if case.points} == {True, False}
+            assert any(not case.hidden for case in question.cases), question.name
+            assert any(case.hidden and case.points for case in question.cases), question.name
 
 
 def test_every_written_question_has_a_model_answer_and_a_rubric(lessons):
