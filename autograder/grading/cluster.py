@@ -49,13 +49,14 @@ class Cluster:
             print(f"Waiting for a worker to join {self._options.scheduler}.", file=sys.stderr)
 
     def grade(self, jobs: Iterable[tuple[Key, Job]]) -> Iterator[tuple[Key, Result | GraderError]]:
-        waiting, keys = iter(jobs), dict[str, Key]()
+        waiting, keys = iter(jobs), dict[object, Key]()
         running = distributed.as_completed(loop=self._client.loop)
         while True:
             room = 4 * (self._options.jobs or sum(self._client.nthreads().values()) or 1)
             for key, job in islice(waiting, max(0, room - len(keys))):
                 arguments = self._run, self._orders, json.encode(job)
-                running.add(future := self._client.submit(node.judge, *arguments, pure=False))
+                future: distributed.Future = self._client.submit(node.judge, *arguments, pure=False)
+                running.add(future)
                 keys[future.key] = key
             if not keys:
                 return

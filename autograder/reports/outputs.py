@@ -35,7 +35,7 @@ def write_outputs(book: Gradebook) -> None:
         table, feedback, report = GradesTable(book.assignment), Feedback(book), Report(book)
         shared = _digest(_code_digest(), feedback.basis())
         everything, names = _digest(shared, report.basis()), feedback_names(graded_students(book))
-        _remove_others(book.folder, set(names.values()))
+        _remove_others(book.folder, set(map(_on_disk, names.values())))
         for grade in grades(book, names):
             name, digest = names[grade.record.student], _digest(shared, grade)
             _update(book.folder, name, digest, partial(feedback.page, grade))
@@ -52,11 +52,16 @@ def feedback_path(book: Gradebook, student: str) -> Path:
 
 
 def _update(folder: Path, name: str, digest: str, page: Callable[[], str]) -> None:
-    stamp = _STAMP % digest.encode()
+    name, stamp = _on_disk(name), _STAMP % digest.encode()
     if _ending(os.path.join(folder, name)) != stamp:
         content = page().encode() + stamp
         (folder / name).unlink(missing_ok=True)  # Renaming onto a file waits for the disk.
         write(folder, {name: content})
+
+
+def _on_disk(name: str) -> str:
+    """File names are UTF-8, whatever the locale."""
+    return os.fsdecode(name.encode())
 
 
 def _remove_others(folder: Path, names: set[str]) -> None:

@@ -15,9 +15,9 @@ GREETING_SIZE = 4096
 class Limits(msgspec.Struct, frozen=True):
     """What one submission may use. Seconds count CPU time, and time spent asleep."""
 
-    test_seconds: float = 10  # One test, or one statement that no answer needs.
-    cell_seconds: float = 60  # One statement that an answer needs.
-    total_seconds: float = 600
+    test_seconds: float = 10.0  # One test, or one statement that no answer needs.
+    cell_seconds: float = 60.0  # One statement that an answer needs.
+    total_seconds: float = 600.0
     memory_mb: int = 2048
     disk_mb: int = 1024
     threads: int = 128
