@@ -22,7 +22,8 @@ _CODE_OR_FORMULA = re.compile(
 # What MathJax takes, and pandoc refuses or sets badly.
 _RESPELT = {
     r"\\[bB]igg?[lrm]?(?![a-zA-Z])": " ",
-    r"\\(l(?=eft)|r(?=ight))(eft|ight)\s*\\(?:\||Vert(?![a-zA-Z]))": r"\\\1\2\\\1Vert ",
+    r"\\left\s*\\(?:\||l?Vert)": r"\\lVert ",
+    r"\\right\s*\\(?:\||r?Vert)": r"\\rVert ",
     r"\\label\{[^{}]*\}": "",
     r"\{\\(rm|bf|it|cal)\b\s*": r"\\math\1{",
     r"\\tag\*?\{([^{}]*)\}": r"\\qquad\\text{(\1)}",
