@@ -16,9 +16,11 @@ from autograder.release.gradescope import gradescope_zip
 from autograder.release.leaks import leaks
 from autograder.release.solutions_page import solutions_page
 from autograder.release.stock_otter import otter_zip
+from autograder.release.syllabus import syllabus_page
 from mlcourse.notebook import serialise
 
 NOTEBOOKS = lessons.SOLUTIONS.parent / "notebooks"
+DOCS = lessons.SOLUTIONS.parent / "docs"
 
 
 @dataclass(frozen=True)
@@ -36,9 +38,14 @@ def release(masters: Sequence[Path], out: Path, check: bool = False) -> str:
     assignments = _checked(masters, shared)
     in_course = [a for a, path in zip(assignments, masters) if path.parent == lessons.SOLUTIONS]
     notebooks = _lessons(NOTEBOOKS, [] if lessons.INSTALLED else in_course)
+    is_whole = masters == lessons.all_masters() and not lessons.INSTALLED
+    docs = Target(DOCS, {"syllabus.md": syllabus_page(assignments)} if is_whole else {})
     if check:
-        drift = changed(NOTEBOOKS, notebooks.content) + _stale(notebooks)
-        _refuse(f"notebooks/{name} is out of date: run `autograder release`." for name in drift)
+        _refuse(
+            f"{target.root.name}/{name} is out of date: run `autograder release`."
+            for target in (notebooks, docs)
+            for name in changed(target.root, target.content) + _stale(target)
+        )
         return f"Lessons up to date, with no leak: {len(assignments)}."
 
     zipped = {**student_zip.earlier_lessons(out)}
@@ -46,6 +53,7 @@ def release(masters: Sequence[Path], out: Path, check: bool = False) -> str:
     _refuse(student_zip.clashes(zipped, shared))
     _write([
         notebooks,
+        docs,
         _lessons(out / "student", assignments),
         _lessons(out / "staff", assignments, solved=True),
         *(Target(out / folder, shared, ["mlcourse"]) for folder in ("student", "staff")),

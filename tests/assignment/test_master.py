@@ -49,7 +49,7 @@ def test_the_form_of_the_master_changes_nothing(small, tmp_path, form):
     assert (loaded.blank, loaded.questions) == (small.blank, small.questions)
 
 
-@pytest.mark.parametrize("content", [b"", b"{", b"[]", b'{"nbformat": 4}', b"\xff\xfe\x00"])
+@pytest.mark.parametrize("content", [b"", b"{", b"[]", b"{}", b'{"nbformat": 4}', b"\xff\xfe\x00"])
 @pytest.mark.parametrize("name", ["master.py", "master.ipynb"])
 def test_a_file_that_is_no_master_is_refused(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)

@@ -28,6 +28,7 @@ def lesson(master, tmp_path, monkeypatch):
     """Like `master`, for lessons of a course in `tmp_path`."""
     monkeypatch.setattr(lessons, "SOLUTIONS", tmp_path / "solutions")
     monkeypatch.setattr(build, "NOTEBOOKS", tmp_path / "notebooks")
+    monkeypatch.setattr(build, "DOCS", tmp_path / "docs")
     return lambda *edits, name="one": master(COURSE, NO_INIT, *edits, name=name)
 
 
