@@ -739,7 +739,7 @@ if grader.ready("valves", "least_squares"):
 # manual: true
 # points: 2
 # rubric:
-#   - {id: slope, points: 1, text: "Sets the derivative to zero and reaches the sum of x_i y_i over the sum of x_i squared."}
+#   - {id: slope, points: 1, text: "Sets the derivative to zero and reaches the sum of xᵢ yᵢ over the sum of xᵢ squared."}
 #   - {id: minimum, points: 1, text: "Shows that it is the only minimum, since the error is a parabola in w that opens upwards."}
 
 # %% [markdown]
@@ -1538,7 +1538,7 @@ if grader.ready("valves", "gradient", "descent", "newton"):
 # bonus: true
 # points: 3
 # rubric:
-#   - {id: pair, points: 1.5, text: "Gives a valid pair, such as D^(1/2) X with targets y_i exp(-y_i s_i / 2) / sqrt(n), and verifies both identities."}
+#   - {id: pair, points: 1.5, text: "Gives a valid pair, such as D^(1/2) X with targets yᵢ exp(-yᵢ sᵢ / 2) / sqrt(n), and verifies both identities."}
 #   - {id: iterate, points: 0.5, text: "The regression returns the step; adding X~ w to the targets returns the next iterate."}
 #   - {id: first, points: 1, text: "At w = 0, D = I/(4n) and the gradient is -X^T y/(2n), so the step is twice the least-squares solution."}
 

@@ -232,9 +232,9 @@ def test_counts_agreements_with_the_labels(accuracy, np):
 def test_only_a_score_of_exactly_zero_is_a_tie(accuracy, np):
     from mlcourse.checks import call
 
-    X = np.array([[0.0, 1], [0, 2], [0, 3], [0, 4], [-1, 0], [-2, 0], [1, 0]])
-    y = np.array([1, 1, 1, -1, -1, -1, 1])
-    call(accuracy, w=np.array([1e-12, 0]), X=X, y=y).equals(6 / 7, "Zero predicts +1.")
+    X = np.array([[0.0, 1], [0, 2], [0, 3], [0, 4], [-1, 0], [-2, 0], [-3, 0], [1, 0]])
+    y = np.array([1, 1, 1, -1, -1, -1, -1, 1])
+    call(accuracy, w=np.array([1e-12, 0]), X=X, y=y).equals(7 / 8, "Zero predicts +1.")
 
 
 # %% [raw]
@@ -1391,7 +1391,7 @@ if grader.ready(*svm_work):
 # points: 5
 # rubric:
 #   - {id: gradient, points: 1, text: "Differentiates the one-example objective on both sides of the kink and recovers both cases of the rule."}
-#   - {id: unbiased, points: 1, text: "F is the mean of the f_i, so a uniform index gives the gradient of F in expectation."}
+#   - {id: unbiased, points: 1, text: "F is the mean of the fᵢ, so a uniform index gives the gradient of F in expectation."}
 #   - {id: unroll, points: 2, text: "Multiplies the update by t, then telescopes or uses induction."}
 #   - {id: compare, points: 1, text: "Both sum y x over selected examples; SGD also selects correct ones with a margin below 1, and rescales by C/t."}
 

@@ -313,11 +313,11 @@ def test_pair_is_feasible_and_closest(closest_pair, np):
 #   HM-3: 'Minimise the Lagrangian over the weights for fixed multipliers.'
 #   HM-4: 'Derive the hard-margin dual, solve it as a quadratic program and certify the result.'
 # rubric:
-#   - {id: lagrangian, points: 1, text: 'The Lagrangian is ½‖w‖² − Σα_i(y_i w·x_i − 1) with α ≥ 0, signs included.'}
+#   - {id: lagrangian, points: 1, text: 'The Lagrangian is ½‖w‖² − Σαᵢ(yᵢ w·xᵢ − 1) with α ≥ 0, signs included.'}
 #   - {id: saddle, points: 1, text: 'The minimum over w is outside and the maximum over α inside, because that maximum is ½‖w‖² for a feasible w and infinite otherwise.'}
 #   - {id: inner, points: 1, text: 'Sets the gradient in w to zero, labels included, and notes that convexity makes this the minimum.'}
 #   - {id: substitute, points: 1, text: 'Substitutes back, recognising both quadratic terms as multiples of αᵀQα, which leaves the factor ½.'}
-#   - {id: constraints, points: 1, text: 'Explains that every α ≥ 0 gives a finite minimum, so there is no other constraint (in particular no Σα_i y_i = 0).'}
+#   - {id: constraints, points: 1, text: 'Explains that every α ≥ 0 gives a finite minimum, so there is no other constraint (in particular no Σαᵢ yᵢ = 0).'}
 
 # %% [markdown]
 # ### Question 3: The first dual
@@ -692,8 +692,8 @@ if grader.ready("closest_pair", "hard_lagrangian", "hard_dual", "hard_certificat
 # syllabus: {HM-5: 'Train and predict with a kernel, without forming the weights.'}
 # rubric:
 #   - {id: receipts, points: 1, text: 'The wide street contains examples, so that w is infeasible. The small gap proves that no feasible w does appreciably better than the solver, and says nothing about test accuracy.'}
-#   - {id: training, points: 1, text: 'The dual uses the data only through inner products, so K_ij = k(x_i, x_j) is the only change.'}
-#   - {id: scoring, points: 1, text: 'Expands w·ψ(z) into kernel values, and notes that Σα_i y_i x_i lies in the input space and is not the w of this model.'}
+#   - {id: training, points: 1, text: 'The dual uses the data only through inner products, so Kᵢⱼ = k(xᵢ, xⱼ) is the only change.'}
+#   - {id: scoring, points: 1, text: 'Expands w·ψ(z) into kernel values, and notes that Σαᵢ yᵢ xᵢ lies in the input space and is not the w of this model.'}
 
 # %% [markdown]
 # ### Question 7: What the receipt proves, and what the dual never saw
@@ -1191,9 +1191,9 @@ if grader.ready("hard_lagrangian", "soft_dual"):
 #   SM-3: 'Use complementary slackness to relate each margin to its multiplier.'
 #   SM-4: 'Prove, and confirm by refitting, that examples beyond the street can be deleted.'
 # rubric:
-#   - {id: beyond, points: 1, text: 'A margin above 1 makes the first constraint strict, so complementary slackness gives α_i = 0.'}
-#   - {id: inside, points: 1, text: 'A margin below 1 gives a positive slack, hence β_i = 0 and α_i = C.'}
-#   - {id: converses, points: 1, text: 'Both claims are false: a correct example inside the street has α_i = C, and an example of margin exactly 1 may have α_i = 0.'}
+#   - {id: beyond, points: 1, text: 'A margin above 1 makes the first constraint strict, so complementary slackness gives αᵢ = 0.'}
+#   - {id: inside, points: 1, text: 'A margin below 1 gives a positive slack, hence βᵢ = 0 and αᵢ = C.'}
+#   - {id: converses, points: 1, text: 'Both claims are false: a correct example inside the street has αᵢ = C, and an example of margin exactly 1 may have αᵢ = 0.'}
 #   - {id: deletion, points: 1, text: 'The remaining variables satisfy the KKT conditions of the smaller problem with the same C, and its optimal w is unique.'}
 
 # %% [markdown]
@@ -1419,9 +1419,9 @@ if grader.ready("hard_lagrangian", "soft_dual", "prune_and_refit"):
 #   WT-2: 'Derive, solve and certify the dual of the weighted SVM with a bias.'
 #   WT-3: 'Use a kernel in the weighted SVM, and recover the bias from the multipliers.'
 # rubric:
-#   - {id: unconstrained, points: 1, text: 'Gives ½‖w‖² + CΣφ_i max(0, 1 − y_i(w·x_i + b)): the weights multiply the loss and leave the margin at 1.'}
+#   - {id: unconstrained, points: 1, text: 'Gives ½‖w‖² + CΣφᵢ max(0, 1 − yᵢ(w·xᵢ + b)): the weights multiply the loss and leave the margin at 1.'}
 #   - {id: lagrangian, points: 1, text: 'Writes the Lagrangian with α, β ≥ 0, and φ only in the price of slack.'}
-#   - {id: stationarity, points: 1, text: 'Obtains w = Σα_i y_i x_i, Σα_i y_i = 0 and α_i + β_i = Cφ_i from w, b and the slacks.'}
+#   - {id: stationarity, points: 1, text: 'Obtains w = Σαᵢ yᵢ xᵢ, Σαᵢ yᵢ = 0 and αᵢ + βᵢ = Cφᵢ from w, b and the slacks.'}
 #   - {id: dual, points: 1, text: 'Substitutes, shows that the terms in b and the slacks vanish, and eliminates β.'}
 #   - {id: kernel, points: 1, text: 'Only K changes, and expanding w·ψ(z) gives the score. φ acts through the upper bounds on α, and is not used again.'}
 #   - {id: bias, points: 1, text: 'Uses both complementary slackness conditions to get a margin of exactly 1, and solves for b.'}
@@ -1754,11 +1754,11 @@ if grader.ready("kernel_scores", "weighted_dual", "weighted_bias"):
 #   SQ-4: 'Derive, solve and certify the squared-slack dual, and recover its bias.'
 # rubric:
 #   - {id: sign, points: 1, text: 'Replacing a negative slack by 0 keeps feasibility and strictly lowers the objective (its absolute value would lower nothing).'}
-#   - {id: lagrangian, points: 1, text: 'The Lagrangian is ½‖w‖² + (C/2)Σξ_i² − Σα_i(y_i(w·x_i + b) − 1 + ξ_i), with α ≥ 0.'}
-#   - {id: stationarity, points: 1, text: 'Obtains w = Σα_i y_i x_i, Σα_i y_i = 0 and ξ_i = α_i/C, and says that the condition from b constrains α and does not give b.'}
-#   - {id: dual, points: 1, text: 'Combines the two slack terms into −Σα_i²/(2C) and absorbs that into Q + I/C.'}
+#   - {id: lagrangian, points: 1, text: 'The Lagrangian is ½‖w‖² + (C/2)Σξᵢ² − Σαᵢ(yᵢ(w·xᵢ + b) − 1 + ξᵢ), with α ≥ 0.'}
+#   - {id: stationarity, points: 1, text: 'Obtains w = Σαᵢ yᵢ xᵢ, Σαᵢ yᵢ = 0 and ξᵢ = αᵢ/C, and says that the condition from b constrains α and does not give b.'}
+#   - {id: dual, points: 1, text: 'Combines the two slack terms into −Σαᵢ²/(2C) and absorbs that into Q + I/C.'}
 #   - {id: no_ceiling, points: 1, text: 'Explains that L is strictly convex in the slacks and there is no β, so nothing bounds α above.'}
-#   - {id: bias, points: 1, text: 'Uses complementary slackness and ξ_i = α_i/C to find the margin of a support vector.'}
+#   - {id: bias, points: 1, text: 'Uses complementary slackness and ξᵢ = αᵢ/C to find the margin of a support vector.'}
 
 # %% [markdown]
 # ### Question 18: A dual with no ceiling
@@ -2173,7 +2173,7 @@ if grader.ready("hard_lagrangian", "weighted_dual", "weighted_bias", "squared_du
 # rubric:
 #   - {id: duality, points: 1, text: 'Equates the primal and dual optimal values, and recognises αᵀQα as ‖w‖².'}
 #   - {id: identity, points: 1, text: 'The two half norms add rather than cancel; the bias enters only through the slacks.'}
-#   - {id: bound, points: 1, text: 'Uses α_i ≤ C and ξ_i ≥ 0, then takes the square root.'}
+#   - {id: bound, points: 1, text: 'Uses αᵢ ≤ C and ξᵢ ≥ 0, then takes the square root.'}
 #   - {id: compare, points: 1, text: 'Comparing with w = 0, b = 0 gives only √(2Cn), which is weaker by a factor of √2.'}
 
 # %% [markdown]
@@ -2366,9 +2366,9 @@ if grader.ready("hard_lagrangian", "weighted_dual", "weighted_bias", "norm_exper
 #   CA-2: 'Reduce the dual to a problem in one multiplier.'
 #   CA-3: 'Solve that problem in closed form, and iterate until the duality gap is small.'
 # rubric:
-#   - {id: parabola, points: 1, text: 'Finds (1 − r_i)t − ½Q_ii t² on [0, C], with r_i summed over j ≠ i and the two cross terms cancelling the ½.'}
-#   - {id: update, points: 1, text: 'Clips the vertex (1 − r_i)/Q_ii by concavity, and rewrites it using y_i w·x_i = r_i + Q_ii α_i.'}
-#   - {id: zero_row, points: 1, text: 'For x_i = 0 the objective is t plus a constant, so the best value is C.'}
+#   - {id: parabola, points: 1, text: 'Finds (1 − rᵢ)t − ½Qᵢᵢ t² on [0, C], with rᵢ summed over j ≠ i and the two cross terms cancelling the ½.'}
+#   - {id: update, points: 1, text: 'Clips the vertex (1 − rᵢ)/Qᵢᵢ by concavity, and rewrites it using yᵢ w·xᵢ = rᵢ + Qᵢᵢ αᵢ.'}
+#   - {id: zero_row, points: 1, text: 'For xᵢ = 0 the objective is t plus a constant, so the best value is C.'}
 
 # %% [markdown]
 # ### Question 24: One coordinate at a time
@@ -2797,7 +2797,7 @@ def test_recomputing_a_row(cost_recomputed_row):
 # rubric:
 #   - {id: monotone, points: 0.5, text: 'Each step maximises the dual, but nothing controls the primal.'}
 #   - {id: stopping, points: 0.5, text: 'The gap bounds the remaining error, whereas the sweeps needed vary widely and the multipliers may never repeat exactly.'}
-#   - {id: bias, points: 1, text: 'With a bias, Σα_i y_i = 0 fixes any one multiplier given the others, so at least two must move together (as in SMO).'}
+#   - {id: bias, points: 1, text: 'With a bias, Σαᵢ yᵢ = 0 fixes any one multiplier given the others, so at least two must move together (as in SMO).'}
 
 # %% [markdown]
 # ### Question 28: When to stop, and why no bias?

@@ -94,7 +94,7 @@ def accuracy(scores, y):
 #   - {id: monotone, points: 1, text: "The loss falls as the margin rises, so the attacker minimises y θ·δ."}
 #   - {id: box, points: 2, text: "Box: δ = −εy sign(θ), with the true label (1), proved optimal coordinate by coordinate or by a bound that it attains (1)."}
 #   - {id: ball, points: 2, text: "Euclidean ball: δ = −εyθ/‖θ‖₂ (1), proved optimal by Cauchy–Schwarz or an equivalent argument (1)."}
-#   - {id: uniqueness, points: 1, text: "In the box δ_j is free wherever θ_j = 0, so the optimum is unique exactly when no weight is 0. In the ball it is unique."}
+#   - {id: uniqueness, points: 1, text: "In the box δⱼ is free wherever θⱼ = 0, so the optimum is unique exactly when no weight is 0. In the ball it is unique."}
 
 # %% [markdown]
 # ### Question 1: The attacker's best move
@@ -2125,9 +2125,9 @@ if grader.ready(
 # points: 4
 # rubric:
 #   - {id: convex, points: 1, text: "Convexity: a maximum of convex functions, or a convex increasing function of a convex one, averaged."}
-#   - {id: theta, points: 1.5, text: "With s_i = σ(−y_i(θ·x_i + b) + ε‖θ‖₁), the gradient in θ is the mean of s_i(ε sign(θ) − y_i x_i), by the chain rule."}
-#   - {id: intercept, points: 0.5, text: "The derivative in b is the mean of −s_i y_i."}
-#   - {id: kink, points: 1, text: "Where θ_j = 0, any number in [−1, 1] may stand for sign(θ_j)."}
+#   - {id: theta, points: 1.5, text: "With sᵢ = σ(−yᵢ(θ·xᵢ + b) + ε‖θ‖₁), the gradient in θ is the mean of sᵢ(ε sign(θ) − yᵢ xᵢ), by the chain rule."}
+#   - {id: intercept, points: 0.5, text: "The derivative in b is the mean of −sᵢ yᵢ."}
+#   - {id: kink, points: 1, text: "Where θⱼ = 0, any number in [−1, 1] may stand for sign(θⱼ)."}
 
 # %% [markdown]
 # ### Question 21: A subgradient of the robust loss

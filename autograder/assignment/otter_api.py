@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Callable
 from contextlib import chdir
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -52,7 +53,7 @@ def outline(master: nbformat.NotebookNode) -> list[MasterCell]:
             begins, ends = (None, None) if dropped else (_edge(cell, False), _edge(cell, True))
             if begins:
                 open_blocks.append(begins)
-                question = _config(cell, number) if begins == "question" else question
+                question = _config(cell.source, number) if begins == "question" else question
             elif ends:
                 del open_blocks[-1:]
             elif not blocks.is_assignment_config_cell(cell):
@@ -153,9 +154,10 @@ def autograder_zip(
             return {name: archive.read(name) for name in archive.namelist()}
 
 
-def _config(cell: nbformat.NotebookNode, number: int) -> dict[str, Any]:
+@lru_cache(maxsize=200)  # A release outlines a master twice, and YAML is slow.
+def _config(source: str, number: int) -> dict[str, Any]:
     try:
-        config = blocks.get_cell_config(cell)
+        config = blocks.get_cell_config(nbformat.NotebookNode(source=source))
     except yaml.YAMLError as error:
         raise ValueError(f"cell {number}: the question's config is not YAML: {error}") from error
     if not isinstance(config, dict) or "name" not in config:

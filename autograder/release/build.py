@@ -1,23 +1,21 @@
 """`autograder release`: check every master, build everything in memory, and only then write."""
 
+import multiprocessing
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from autograder.assignment import lessons
-from autograder.assignment.master import load, read_master
-from autograder.assignment.model import Assignment
 from autograder.errors import Refusal
 from autograder.files import changed, write
-from autograder.release import bundle, files, lint, nbgrader, student_zip
-from autograder.release.files import Files
-from autograder.release.gradescope import gradescope_zip
+from autograder.release import bundle, files, nbgrader, student_zip
+from autograder.release.files import Files, joined
 from autograder.release.leaks import leaks
-from autograder.release.solutions_page import solutions_page
-from autograder.release.stock_otter import otter_zip
+from autograder.release.lesson import Lesson, build_lesson
 from autograder.release.syllabus import syllabus_page
-from mlcourse.notebook import serialise
 
 NOTEBOOKS = lessons.SOLUTIONS.parent / "notebooks"
 DOCS = lessons.SOLUTIONS.parent / "docs"
@@ -35,30 +33,28 @@ class Target:
 def release(masters: Sequence[Path], out: Path, check: bool = False) -> str:
     """Write `notebooks/` and `out`, and say what was done. With `check`, only refuse drift."""
     masters, shared = list(dict.fromkeys(masters)), bundle.shared_files()
-    assignments = _checked(masters, shared)
-    in_course = [a for a, path in zip(assignments, masters) if path.parent == lessons.SOLUTIONS]
-    notebooks = _lessons(NOTEBOOKS, [] if lessons.INSTALLED else in_course)
-    is_whole = masters == lessons.all_masters() and not lessons.INSTALLED
-    docs = Target(DOCS, {"syllabus.md": syllabus_page(assignments)} if is_whole else {})
+    built = _built(masters, for_staff=not check)
+    assignments = [lesson.assignment for lesson in built]
+    public = joined(lesson.student | lesson.via_nbgrader for lesson in built)
+    _refuse(leaks(assignments, shared | public))
+    committed = [] if lessons.INSTALLED else _committed(masters, built)
     if check:
         _refuse(
             f"{target.root.name}/{name} is out of date: run `autograder release`."
-            for target in (notebooks, docs)
+            for target in committed
             for name in changed(target.root, target.content) + _stale(target)
         )
-        return f"Lessons up to date, with no leak: {len(assignments)}."
+        return f"Lessons up to date, with no leak: {len(built)}."
 
     zipped = {**student_zip.earlier_lessons(out)}
-    zipped |= {assignment.name: bundle.lesson_files(assignment) for assignment in assignments}
+    zipped |= {lesson.assignment.name: lesson.student for lesson in built}
     _refuse(student_zip.clashes(zipped, shared))
     _write([
-        notebooks,
-        docs,
-        _lessons(out / "student", assignments),
-        _lessons(out / "staff", assignments, solved=True),
+        *committed,
+        _for_students(out / "student", built),
+        _for_staff(out, built),
         *(Target(out / folder, shared, ["mlcourse"]) for folder in ("student", "staff")),
         Target(out, student_zip.zip_files(zipped, shared)),
-        *_platforms(out, assignments),
     ])  # fmt: skip
     return "\n".join([
         f"Released to {out}: {', '.join(assignment.name for assignment in assignments)}.",
@@ -71,36 +67,36 @@ def release(masters: Sequence[Path], out: Path, check: bool = False) -> str:
     ])  # fmt: skip
 
 
-def _checked(masters: Sequence[Path], shared: Files) -> list[Assignment]:
-    read = {path: read_master(path) for path in masters}
-    _refuse(fault for path in masters for fault in lint.cell_faults(path, read[path]))
-    assignments = [load(path, read[path]) for path in masters]
-    names = Counter(assignment.name for assignment in assignments)
+def _built(masters: Sequence[Path], for_staff: bool) -> list[Lesson]:
+    workers = min(len(masters), multiprocessing.cpu_count()) or 1
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
+        outcomes = list(pool.map(partial(build_lesson, for_staff=for_staff), masters))
+    _refuse(fault for outcome in outcomes if isinstance(outcome, list) for fault in outcome)
+    built = [outcome for outcome in outcomes if isinstance(outcome, Lesson)]
+    names = Counter(lesson.assignment.name for lesson in built)
     _refuse(f"Two masters are both named {name}." for name in names if names[name] > 1)
-    _refuse(fault for assignment in assignments for fault in lint.question_faults(assignment))
-    public = dict(shared)
-    for assignment in assignments:
-        public |= bundle.lesson_files(assignment)
-        theirs = nbgrader.released_notebook(assignment)
-        public[f"nbgrader/release/{assignment.name}.ipynb"] = serialise(theirs)
-    _refuse(leaks(assignments, public))
-    return assignments
+    return built
 
 
-def _lessons(root: Path, assignments: Sequence[Assignment], solved: bool = False) -> Target:
-    content = {n: c for a in assignments for n, c in bundle.lesson_files(a, solved).items()}
-    return Target(root, content, [f"tests/{assignment.name}" for assignment in assignments])
+def _committed(masters: list[Path], built: list[Lesson]) -> list[Target]:
+    """The checkout's own generated files. The syllabus needs every lesson."""
+    ours = [lesson for lesson, path in zip(built, masters) if path.parent == lessons.SOLUTIONS]
+    page = syllabus_page([lesson.assignment for lesson in built])
+    docs = {"syllabus.md": page} if masters == lessons.all_masters() else {}
+    return [_for_students(NOTEBOOKS, ours), Target(DOCS, docs)]
 
 
-def _platforms(out: Path, assignments: Sequence[Assignment]) -> Iterator[Target]:
-    yield Target(out / "staff", {f"{a.name}.html": solutions_page(a) for a in assignments})
-    yield Target(out / "staff/otter", {f"{a.name}.zip": otter_zip(a) for a in assignments})
-    yield Target(out / "gradescope", {f"{a.name}.zip": gradescope_zip(a) for a in assignments})
-    fit = [assignment for assignment in assignments if not nbgrader.obstacle(assignment)]
-    course = nbgrader.course_files(fit)
-    if (out / "nbgrader" / nbgrader.CONFIG).exists():  # It is the instructor's to edit.
-        del course[nbgrader.CONFIG]
-    yield Target(out / "nbgrader", course, [f"source/{a.name}/mlcourse" for a in fit])
+def _for_students(root: Path, built: list[Lesson]) -> Target:
+    owned = [f"tests/{lesson.assignment.name}" for lesson in built]
+    return Target(root, joined(lesson.student for lesson in built), owned)
+
+
+def _for_staff(out: Path, built: list[Lesson]) -> Target:
+    content = joined(lesson.staff for lesson in built)
+    if (out / (config := f"nbgrader/{nbgrader.CONFIG}")).exists():  # The instructor's to edit.
+        del content[config]
+    folders = "staff/tests/{}", "nbgrader/source/{}/mlcourse"
+    return Target(out, content, [f.format(one.assignment.name) for one in built for f in folders])
 
 
 def _stale(target: Target) -> list[str]:

@@ -27,6 +27,10 @@ def under(folder: str, files: Mapping[str, bytes]) -> Files:
     return {f"{folder}/{name}": content for name, content in files.items()}
 
 
+def joined(parts: Iterable[Files]) -> Files:
+    return {name: content for part in parts for name, content in part.items()}
+
+
 def read_tree(folder: Path) -> Files:
     """Return the files below `folder`, without caches and hidden files."""
     paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from autograder.release.files import Files, zip_bytes
+from autograder.release.files import Files, joined, zip_bytes
 
 ZIP, CONTENTS = "student.zip", ".student-zip.json"
 
@@ -33,13 +33,9 @@ def zip_files(lessons: Lessons, shared: Files) -> Files:
     """Return the zip, and the note of which of its files belong to which lesson."""
     contents = {lesson: sorted(files) for lesson, files in lessons.items()}
     return {
-        ZIP: zip_bytes(shared | merged(lessons)),
+        ZIP: zip_bytes(shared | joined(lessons.values())),
         CONTENTS: json.dumps(contents, indent=1, sort_keys=True).encode(),
     }
-
-
-def merged(lessons: Lessons) -> Files:
-    return {name: content for files in lessons.values() for name, content in files.items()}
 
 
 def clashes(lessons: Lessons, shared: Files) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """What an assignment needs around it where this package is not installed."""
 
 import re
-from functools import cache
+import sys
 from importlib import metadata
 
 from autograder.assignment.model import Assignment
@@ -9,6 +9,7 @@ from autograder.release import bundle
 from autograder.release.files import Files
 
 _IMPORT = re.compile(r"^\s*(?:from +(\w+)[\w.]* +import|import +([\w., ]+))", re.MULTILINE)
+_RENAMED = {"sklearn": "scikit-learn"}
 _NOT_FOR_GRADING = {"otter-grader", "jupyterlab", "ipylab", "pypandoc-binary", "typst", "mlcourse"}
 
 
@@ -22,8 +23,8 @@ def requirements(assignment: Assignment) -> list[str]:
     ours = (line for line in metadata.requires("mlcourse") or () if "extra ==" not in line)
     pins = {line.split("==")[0]: line for line in ours}
     # Otter brings pandas to every student, so an answer may use it.
-    for module in _imported(assignment) | {"pandas"}:
-        for name in _distributions().get(module, ()):
+    for module in (_imported(assignment) | {"pandas"}) - sys.stdlib_module_names - {"mlcourse"}:
+        for name in _distributions(module):
             pins.setdefault(name, f"{name}=={metadata.version(name)}")
     return sorted(line for name, line in pins.items() if name not in _NOT_FOR_GRADING)
 
@@ -35,9 +36,9 @@ def _imported(assignment: Assignment) -> set[str]:
     return {name for a, b in statements for name in re.findall(r"(?:^|,) *(\w+)", a or b)}
 
 
-@cache
-def _distributions() -> dict[str, list[str]]:
-    return {
-        module: [re.sub(r"[-_.]+", "-", name).lower() for name in names]
-        for module, names in metadata.packages_distributions().items()
-    }
+def _distributions(module: str) -> list[str]:
+    """Most are named after their module, which saves reading every package's list of files."""
+    names = [_RENAMED.get(module, module)]
+    if not any(metadata.distributions(name=names[0])):
+        names = metadata.packages_distributions().get(module, [])
+    return [re.sub(r"[-_.]+", "-", name).lower() for name in names]
