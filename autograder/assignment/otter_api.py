@@ -157,7 +157,7 @@ def autograder_zip(
 @lru_cache(maxsize=200)  # A release outlines a master twice, and YAML is slow.
 def _config(source: str, number: int) -> dict[str, Any]:
     try:
-        config = blocks.get_cell_config(nbformat.NotebookNode(source=source))
+        config = blocks.get_cell_config(nbformat.NotebookNode(cell_type="raw", source=source))
     except yaml.YAMLError as error:
         raise ValueError(f"cell {number}: the question's config is not YAML: {error}") from error
     if not isinstance(config, dict) or "name" not in config:
