@@ -10,7 +10,7 @@ from autograder.gradebook.book import Gradebook, Record
 from autograder.gradebook.grades import grades
 from autograder.grading.batch import Changes
 from autograder.intake.upload import Download
-from autograder.judge.wording import UNANSWERED
+from autograder.judge.results import UNANSWERED
 from autograder.reports.outputs import GRADES, REPORT, feedback_path
 from autograder.reports.terminal import printable
 

@@ -1,5 +1,6 @@
 """Judges on every core: each is a process of its own, so none can take the batch down."""
 
+import gc
 import multiprocessing
 import os
 import resource
@@ -142,6 +143,7 @@ def _become_judge(assignment: Assignment, warm: WarmProcess, options: Options, p
     except Refusal as refusal:
         _judge = refusal
     threadpool_limits(1)
+    gc.freeze()
     if sys.platform == "linux":
         confinement.lower(
             resource.RLIMIT_AS, confinement.address_space() + (_limits.memory_mb << 21)

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+UNANSWERED = "Not answered."
+
 
 class CaseResult(Struct, frozen=True):
     name: str

@@ -1,12 +1,12 @@
 """Says why a test failed. For a hidden test, nothing that the student's code made gets through."""
 
 from autograder.assignment.model import Case
+from autograder.judge.results import UNANSWERED
 from autograder.sandbox.peer import builtin_name
 from autograder.sandbox.wire import CannotCross
 from mlcourse import checks
 
 NOT_RUN = "Not run, because an earlier test of this question had to be stopped."
-UNANSWERED = "Not answered."
 
 _PLAIN_DATA = "Tests take numbers, strings, arrays, and tuples, lists, sets and dicts of them."
 _VERDICTS: dict[type, str] = {
