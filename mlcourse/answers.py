@@ -17,6 +17,7 @@ Cell = Mapping[str, Any]
 PLACEHOLDER = "_Type your answer here, replacing this text._"
 QUESTION_EDGE = re.compile(r"<!-- (?:BEGIN|END) QUESTION -->")
 _NEAR = 2  # Cells.
+_BINDING = re.compile(r"^(?:def +(\w+)|(\w+) *=)", re.MULTILINE)
 _SIMILAR = 0.5  # The share of its three-word phrases that an edited cell keeps.
 
 
@@ -42,6 +43,12 @@ def is_answer(cell: Cell) -> bool:
 def text_of(cell: Cell) -> str:
     """Return a cell's source without the differences that editors introduce."""
     return "\n".join(map(str.rstrip, cell["source"].splitlines())).strip("\n")
+
+
+def bound_names(*cells: Cell) -> set[str]:
+    """Return the functions and values that code cells define, also where they do not parse."""
+    code = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
+    return {function or value for function, value in _BINDING.findall(code)}
 
 
 def fingerprint(cells: Sequence[Cell]) -> str:

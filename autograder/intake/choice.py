@@ -14,6 +14,7 @@ from mlcourse.answers import (
     PLACEHOLDER,
     Answer,
     Cell,
+    bound_names,
     find_answers,
     is_answer,
     question_of,
@@ -22,7 +23,6 @@ from mlcourse.answers import (
 
 MAX_NOTEBOOKS = 200  # In one upload.
 
-_BINDING = re.compile(r"^(?:def +(\w+)|(\w+) *=)", re.MULTILINE)
 _CHECK = re.compile(r"""\.check\(\s*["']([^"']+)""")
 _AUTOMATIC = {names.CHECKPOINTS, "backups"}  # `python -m mlcourse update` makes the latter.
 _QUIET = ("", ".OTTER_LOG", names.OTTER_MARK)
@@ -60,7 +60,7 @@ class Chooser:
         self._texts = {text_of(cell) for cell in self._release} - {"", PLACEHOLDER}
         self._names_of = defaultdict[str | None, set[str]](set)
         for cell in filter(is_answer, self._release):
-            self._names_of[question_of(cell)] |= _bound_names([cell])
+            self._names_of[question_of(cell)] |= bound_names(cell)
         self._names = set[str]().union(*self._names_of.values())
         self._questions = {question.name for question in assignment.questions}
 
@@ -97,7 +97,7 @@ class Chooser:
     def _candidate(self, entry: Entry, cells: list[Cell]) -> Choice:
         """In a scratch notebook, one cell may be any question's answer. That must not count."""
         answers, answered = find_answers(self._release, cells), []
-        bound = cache(lambda position: _bound_names([cells[position]]))
+        bound = cache(lambda position: bound_names(cells[position]))
         for question, answer in answers.items():
             if answer.sure:
                 is_plain = not answer.untouched
@@ -110,7 +110,7 @@ class Chooser:
 
     def _belongs(self, notebook: StudentNotebook) -> bool:
         """Content outweighs metadata, which is often lost or copied from another notebook."""
-        names = len(self._names & _bound_names(notebook.cells)) / (len(self._names) or 1)
+        names = len(self._names & bound_names(*notebook.cells)) / (len(self._names) or 1)
         if names > 0.5:
             return True
         if notebook.lesson not in (None, self._name):
@@ -150,11 +150,6 @@ def _rivals(other: Choice, choice: Choice) -> bool:
     differing = {q for q in other.answered if other.text(q) != choice.text(q)}
     is_advanced = 2 * len(other.answered) >= len(choice.answered)
     return bool(differing) and (is_advanced or not differing.issubset(choice.answered))
-
-
-def _bound_names(cells: list[Cell]) -> set[str]:
-    code = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
-    return {function or value for function, value in _BINDING.findall(code)}
 
 
 def _some(items: list[str]) -> str:

@@ -1,7 +1,6 @@
 """Carries a student's answers and own cells into a corrected release of their lesson."""
 
 import difflib
-import re
 import uuid
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,12 +10,12 @@ from mlcourse.answers import (
     QUESTION_EDGE,
     Cell,
     align,
+    bound_names,
     is_answer,
     is_pristine,
     text_of,
 )
 
-_BINDING = re.compile(r"^(?:def +(\w+)|(\w+) *=)", re.MULTILINE)
 _GIVEN_METADATA = ("mlcourse", "editable", "deletable")
 _SHOWN_LINES = 12
 
@@ -61,13 +60,13 @@ class Merge:
             elif self._is_typed(cell) or text_of(cell) in repeatable:
                 below[anchor].append(_as_own(cell))
                 self.own += 1
-        bound = {name for cell in self._theirs if self._is_typed(cell) for name in _names(cell)}
+        bound = bound_names(*filter(self._is_typed, self._theirs))
         yield from below[-1]
         for i, released in enumerate(self._new):
             theirs = self._theirs[self._pairs[i]] if i in self._pairs else None
             if theirs and (self._is_typed(theirs) or text_of(theirs) == text_of(released)):
                 yield from self._reconciled(i, theirs)
-            elif theirs or not (is_answer(released) and _names(released) & bound):
+            elif theirs or not (is_answer(released) and bound_names(released) & bound):
                 yield dict(released)
             else:  # The empty starter would replace the answer, which is in another cell.
                 self.notes.append(f"Left out, as you define it elsewhere: {_summary(released)}")
@@ -107,11 +106,6 @@ def _as_own(cell: Cell) -> dict[str, Any]:
 
 def _completed(cell: dict[str, Any]) -> dict[str, Any]:
     return {"outputs": [], "execution_count": None} | cell if cell["cell_type"] == "code" else cell
-
-
-def _names(cell: Cell) -> set[str]:
-    found = _BINDING.findall(cell["source"]) if cell["cell_type"] == "code" else ()
-    return {function or value for function, value in found}
 
 
 def _summary(cell: Cell) -> str:
