@@ -29,9 +29,9 @@ test: lint ## Run every check
 	$(BIN)/autograder audit
 	$(BIN)/pytest -n auto
 
-lab: setup ## Open a copy of the student bundle in JupyterLab
+lab: setup ## Open the student bundle, dist/student, in JupyterLab
 	@test -d dist/student || $(BIN)/autograder release
-	$(BIN)/jupyter lab dist/student
+	$(BIN)/python dist/student/start.py
 
 release: setup ## Rewrite notebooks/ and dist/ from solutions/
 	$(BIN)/autograder release
