@@ -1,10 +1,13 @@
 import os
 import shutil
+import sysconfig
 
 import pytest
 from hypothesis import settings
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# As in an activated environment: nbgrader looks for `alembic` on the path.
+os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
