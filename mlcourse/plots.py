@@ -75,10 +75,23 @@ def slider(draw: Callable[[Any], None], name: str, values: Sequence[float], star
     """Redraw `draw(value)` as a slider moves through `values`, from the one nearest `start`."""
     import ipywidgets
     from IPython.display import display
+    from IPython.utils.capture import capture_output
 
-    def redraw(value: float) -> None:
-        draw(value)
-        plt.show()
+    picture = ipywidgets.Output()
+
+    def redraw(_: object = None) -> None:
+        # Not `with picture:`, which can stall nbclient (its issue 312) until the cell times out.
+        with capture_output() as drawn:
+            try:
+                draw(control.value)
+            except Exception as error:
+                print(f"Not drawn for {name} = {control.label}: {error!r}")
+            plt.show()
+        printed = [{"output_type": "stream", "name": "stdout", "text": drawn.stdout}]
+        picture.outputs = printed * bool(drawn.stdout) + [
+            {"output_type": "display_data", "data": shown.data, "metadata": shown.metadata}
+            for shown in drawn.outputs
+        ]
 
     control = ipywidgets.SelectionSlider(
         options=[(f"{value:.4g}", value) for value in values],
@@ -86,7 +99,9 @@ def slider(draw: Callable[[Any], None], name: str, values: Sequence[float], star
         description=name,
         continuous_update=False,
     )
-    display(ipywidgets.interactive(redraw, value=control))
+    redraw()
+    control.observe(redraw, "value")
+    display(ipywidgets.VBox([control, picture]))
 
 
 def progress(items: Iterable[T], label: str) -> Iterable[T]:

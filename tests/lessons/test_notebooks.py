@@ -20,6 +20,7 @@ def run(assignment, folder, solved, last_cell="pass"):
     notebook.cells.append(nbformat.from_dict(code(last_cell) | {"id": "last"}))
     NotebookClient(notebook, timeout=1800, resources={"metadata": {"path": folder}}).execute()
     nbformat.write(notebook, folder / "executed.ipynb")
+    assert "Not drawn for" not in str(notebook.metadata.get("widgets"))  # A slider that failed.
     return [output for cell in notebook.cells for output in cell.get("outputs", ())]
 
 

@@ -9,6 +9,7 @@ import sys
 import time
 import zipfile
 
+import nbformat
 import psutil
 import pytest
 from playwright.sync_api import expect
@@ -18,6 +19,14 @@ from support import autograder, rows
 from autograder.release.files import zip_bytes
 
 PATIENCE = 300_000  # Milliseconds, for a busy machine.
+SLIDER = """import matplotlib.pyplot as plt
+from mlcourse import plots
+
+def draw(C):
+    print("slope", 6 // (3 - C))
+    plt.plot([0, C])
+
+plots.slider(draw, "C", [1, 2, 3], start=1)"""
 
 
 @pytest.fixture
@@ -66,7 +75,7 @@ class Notebook:
         self.cell(text).last.locator(".jp-InputPrompt").click()
         self.page.keyboard.press("Control+Enter")
         if shows:
-            output = self.cell(text).last.locator(".jp-OutputArea")
+            output = self.cell(text).last.locator(".jp-Cell-outputArea")
             expect(output).to_contain_text(shows, timeout=PATIENCE)
 
     def type(self, text, source):
@@ -121,3 +130,24 @@ def test_open_fail_a_check_fix_it_hand_in_and_grade_that_file(lab, browser, tmp_
     row = rows(tmp_path / "graded")[upload.stem]
     assert (row["status"], float(row["double"]), float(row["square"])) == ("graded", 3, 0)
     assert row["slope"] == ""  # It waits for a marker.
+
+
+def test_a_slider_redraws_and_names_a_failure(lab, browser, tmp_path):
+    folder, address = lab
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    cells = [nbformat.v4.new_code_cell(SLIDER)]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / "slide.ipynb")
+    page = browser.new_page()
+    page.set_default_timeout(PATIENCE)
+    page.goto(address.replace("/lab", "/lab/tree/slide.ipynb"))
+    page.get_by_text("(ipykernel) | Idle").wait_for()
+    Notebook(page).run("plots.slider", shows="slope 3")
+    shown = page.locator(".jupyter-widgets.widget-output")
+    first = shown.locator("img").get_attribute("src")
+
+    page.locator(".noUi-handle").press("ArrowRight")
+    expect(shown).to_have_text("slope 6", timeout=PATIENCE)
+    assert shown.locator("img").get_attribute("src") != first
+    page.screenshot(path=tmp_path / "slider.png")
+    page.locator(".noUi-handle").press("ArrowRight")
+    expect(shown).to_contain_text("Not drawn for C = 3: ZeroDivisionError", timeout=PATIENCE)
