@@ -8,9 +8,11 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from autograder.assignment.master import load
+from autograder.assignment.model import Assignment
 from autograder.demo import synthetic_class
 from benchmarks import graders
-from benchmarks.graders import Graded
+from benchmarks.commands import Failed
+from benchmarks.graders import Class, Graded
 
 SMALL = Path(__file__).with_name("small.py")
 
@@ -28,7 +30,7 @@ def classes(masters: Sequence[Path], size: int, sample: int, seed: int, at: Path
         full = graders.ours(
             master, students if master == SMALL else some, folder / "full", "--full"
         )
-        peers = [run(assignment, some, folder / run.__name__) for run in _PEERS]
+        peers = list(_peers(assignment, some, folder))
         _require_same_scores(master, ours, full, *peers)
         if len(full.scores) < size:
             one = graders.ours(master, dict(islice(some.items(), 1)), folder / "one")
@@ -50,14 +52,21 @@ def cold_starts(masters: Sequence[Path], at: Path) -> Iterator[str]:
         assignment, folder = load(master), at / master.stem
         one = {"synthetic": assignment.solved_with()}
         ours = graders.ours(master, one, folder / "ours")
-        peers = [run(assignment, one, folder / run.__name__) for run in _PEERS]
+        peers = list(_peers(assignment, one, folder))
         _require_same_scores(master, ours, *peers)
         times = " | ".join(f"{graded.seconds:.1f} s" for graded in (ours, *peers))
         ratio = min(peer.seconds for peer in peers) / ours.seconds
         yield f"| {master.stem} | {times} | **{ratio:.1f}×** |"
 
 
-_PEERS = graders.otter, graders.nbgrader
+def _peers(assignment: Assignment, students: Class, folder: Path) -> Iterator[Graded]:
+    """Now and then a Jupyter kernel dies as it starts, so each peer gets a second try."""
+    for peer in (graders.otter, graders.nbgrader):
+        try:
+            yield peer(assignment, students, folder / peer.__name__)
+        except Failed as failure:
+            print(failure, file=sys.stderr)
+            yield peer(assignment, students, folder / f"{peer.__name__}-again")
 
 
 def _require_same_scores(master: Path, ours: Graded, *others: Graded) -> None:

@@ -18,6 +18,10 @@ _BIN = Path(sys.executable).parent
 _ENVIRONMENT = os.environ | ONE_THREAD | {"PATH": f"{_BIN}{os.pathsep}{os.environ['PATH']}"}
 
 
+class Failed(Exception):
+    """A command ended with an error."""
+
+
 @dataclass(frozen=True)
 class Cost:
     seconds: float
@@ -33,7 +37,7 @@ def run(command: Command, folder: Path) -> Cost:
         seconds = time.perf_counter() - start
         if process.returncode:
             log.seek(0)
-            sys.exit(f"{' '.join(words)} failed:\n{log.read().decode()[-3000:]}")
+            raise Failed(f"{' '.join(words)} failed:\n{log.read().decode()[-3000:]}")
     return Cost(seconds, usage.ru_maxrss / 1024)
 
 
