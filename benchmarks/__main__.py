@@ -22,7 +22,7 @@ def main(
         list[str] | None, typer.Argument(help="Default: small and all seven.")
     ] = None,
     students: int = 200,
-    sample: Annotated[int, typer.Option(help="For the peers; five times as many on small.")] = 6,
+    sample: Annotated[int, typer.Option(help="For the peers; five times as many on small.")] = 4,
     seed: Annotated[int | None, typer.Option(help="Default: a new class each time.")] = None,
     parts: Annotated[str, typer.Option(help="Which tables to make.")] = "classes,cold,everyday",
 ) -> None:
