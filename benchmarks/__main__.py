@@ -29,7 +29,6 @@ def main(
     """Time the grader against otter and nbgrader, on synthetic classes."""
     named = [SMALL if name == "small" else lessons.find_master(name) for name in lesson or ()]
     masters = named or [SMALL, *lessons.all_masters()]
-    ends = named or [SMALL, lessons.find_master("03")]
     seed = random.randrange(10**6) if seed is None else seed
     for folder in (
         sysconfig.get_path("purelib"),
@@ -48,9 +47,10 @@ def main(
         if "classes" in parts:
             _show([""], against_peers.classes(masters, students, sample, seed, new()))
         if "cold" in parts:
-            _show([""], against_peers.cold_starts(ends, new()))
+            lightest = named or [SMALL, lessons.find_master("02")]
+            _show([""], against_peers.cold_starts(lightest, new()))
         if "everyday" in parts:
-            scaling = (everyday.scaling(master, 500, seed, new()) for master in ends)
+            scaling = (everyday.scaling(master, 500, seed, new()) for master in named or [SMALL])
             _show(["", everyday.HEADER], *scaling)
             _show(everyday.releasing(new()), everyday.asking_for_help(new()))
 

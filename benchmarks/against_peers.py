@@ -7,6 +7,8 @@ from itertools import islice
 from pathlib import Path
 from statistics import geometric_mean
 
+from msgspec import structs
+
 from autograder.assignment.master import load
 from autograder.assignment.model import Assignment
 from autograder.demo import synthetic_class
@@ -24,8 +26,8 @@ def classes(masters: Sequence[Path], size: int, sample: int, seed: int, at: Path
     ratios = []
     for master in masters:
         assignment, folder = load(master), at / master.stem
-        students = dict(synthetic_class(assignment, size, seed))
-        some = dict(islice(students.items(), 5 * sample if master == SMALL else sample))
+        some = _sample(assignment, 5 * sample if master == SMALL else sample, seed)
+        students = dict(synthetic_class(assignment, size, seed)) | some
         ours = graders.ours(master, students, folder / "ours")
         full = graders.ours(
             master, students if master == SMALL else some, folder / "full", "--full"
@@ -57,6 +59,12 @@ def cold_starts(masters: Sequence[Path], at: Path) -> Iterator[str]:
         times = " | ".join(f"{graded.seconds:.1f} s" for graded in (ours, *peers))
         ratio = min(peer.seconds for peer in peers) / ours.seconds
         yield f"| {master.stem} | {times} | **{ratio:.1f}×** |"
+
+
+def _sample(assignment: Assignment, size: int, seed: int) -> Class:
+    """No alternative answers: one written with loops can keep a peer busy for half an hour."""
+    mistakes = tuple(variant for variant in assignment.variants if variant.hint)
+    return dict(synthetic_class(structs.replace(assignment, variants=mistakes), size, seed))
 
 
 def _peers(assignment: Assignment, students: Class, folder: Path) -> Iterator[Graded]:
