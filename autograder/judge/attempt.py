@@ -29,23 +29,22 @@ class _Ran(msgspec.Struct):
 
 
 class Attempt:
-    def __init__(
-        self,
-        warm: WarmProcess,
-        limits: Limits,
-        cells: dict[int, str],
-        tested: Iterable[str],
-        full: bool,
-    ) -> None:
-        self._warm, self._limits, self._cells = warm, limits, cells
-        self._tested, self._full = sorted(tested), full
-        self._skip: list[tuple[int, int]] = []
+    def __init__(self, warm: WarmProcess, limits: Limits, full: bool) -> None:
+        self._warm, self._limits, self._full = warm, limits, full
         self._fork: Fork | None = None
+        self.meter = Meter(limits)
+
+    def take_up(self, cells: dict[int, str], tested: Iterable[str]) -> None:
+        """Begin a notebook. A second one shares the fork of the first, so both must be staff's."""
+        self._cells, self._tested = cells, sorted(tested)
+        self._skip: list[tuple[int, int]] = []
         self._functions: dict[str, Remote] = {}
         self._hopeless: Stopped | None = None
-        self.meter = Meter(limits)
         self.notes: dict[tuple[int, int], CellNote] = {}
         self.figures: tuple[bytes, ...] | None = None
+        self.meter.total = 0
+        if self._fork and not self._fork.stopped:
+            self._run_notebook(self._fork)
 
     def running(self) -> Fork:
         """Return a fork that has run the notebook. Raises Stopped if none can."""

@@ -50,10 +50,12 @@ class Judge:
         self._provided = Provided(assignment)
         self._tests = {case: _compiled(case) for q in assignment.coded for case in q.cases}
         self._known = cache(self._try_mistake)
+        self._mistakes = Attempt(warm, limits, full=False)  # They share a fork; students never do.
 
     def grade(self, job: Job) -> Result:
         questions = [q for q in self._assignment.coded if job.only in (None, q.name)]
-        attempt, progress = self._examine(job, questions, self._full)
+        with closing(Attempt(self._warm, self._limits, self._full)) as attempt:
+            progress = self._examine(job, questions, attempt)
         return Result(
             tuple(self._result(question, progress[question.name], job) for question in questions),
             tuple(note for _, note in sorted(attempt.notes.items())),
@@ -62,22 +64,22 @@ class Judge:
         )
 
     def _examine(
-        self, job: Job, questions: Sequence[Question], full: bool
-    ) -> tuple[Attempt, dict[str, _Progress]]:
+        self, job: Job, questions: Sequence[Question], attempt: Attempt
+    ) -> dict[str, _Progress]:
         checks.SEED = job.seed
         randomness.seed_everything(1)
         tested = set[str]().union(*(self._provided.tested[q.name] for q in questions))
         progress = {question.name: _Progress({}) for question in questions}
-        with closing(Attempt(self._warm, self._limits, job.cells, tested, full)) as attempt:
-            # Every public test ends first, so no hidden input can reach a public message.
-            for hidden in (False, True):
-                for question in questions:
-                    part = progress[question.name]
-                    part.provided = self._provided.fresh(question.name)
-                    for case in question.cases:
-                        if case.hidden == hidden:
-                            part.cases[case.name] = self._run(case, attempt, part, job)
-        return attempt, progress
+        attempt.take_up(job.cells, tested)
+        # Every public test ends first, so no hidden input can reach a public message.
+        for hidden in (False, True):
+            for question in questions:
+                part = progress[question.name]
+                part.provided = self._provided.fresh(question.name)
+                for case in question.cases:
+                    if case.hidden == hidden:
+                        part.cases[case.name] = self._run(case, attempt, part, job)
+        return progress
 
     def _run(self, case: Case, attempt: Attempt, part: _Progress, job: Job) -> CaseResult:
         if part.stopped:
@@ -130,7 +132,7 @@ class Judge:
     def _try_mistake(self, mistake: Variant, seed: int) -> _Progress:
         cells = code_cells(self._assignment.solved_with(mistake)["cells"])
         question = next(q for q in self._assignment.coded if q.name == mistake.question)
-        return self._examine(Job(cells, seed=seed), [question], full=False)[1][question.name]
+        return self._examine(Job(cells, seed=seed), [question], self._mistakes)[question.name]
 
 
 class _Env(Mapping[str, Any]):

@@ -24,13 +24,13 @@ class Meter:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._total = 0.0
+        self.total = 0.0
         self._process: psutil.Process | None = None
         self.allow(limits.cell_seconds)
 
     @property
     def exhausted(self) -> bool:
-        return self._total > self._limits.total_seconds
+        return self.total > self._limits.total_seconds
 
     def follow(self, process: psutil.Process) -> None:
         self._process = process
@@ -57,7 +57,7 @@ class Meter:
         used = cpu - (cpu if self._cpu is None else self._cpu)
         if waited and not used and status == psutil.STATUS_SLEEPING:
             used = TICK
-        self._cpu, self._spent, self._total = cpu, self._spent + used, self._total + used
+        self._cpu, self._spent, self.total = cpu, self._spent + used, self.total + used
         self._waits += waited
         if self._spent > self._allowed:
             raise Stopped(f"ran for more than {self._allowed:g} seconds")

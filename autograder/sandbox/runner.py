@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cache
 from itertools import takewhile
 from typing import Any
 
@@ -33,6 +34,8 @@ class Runner:
         seed: tuple[int | None, str | None],
     ) -> None:
         self._namespace, self._seed = namespace, seed
+        self._unused = dict(namespace)
+        self._steps = cache(dataflow.steps)  # The known mistakes differ in one cell each.
         self._figures = Figures()
         self._absent: set[str] = set()  # What skipped or excused statements would have bound.
         self._provided: dict[str, list[Step]] = {}
@@ -64,6 +67,9 @@ class Runner:
 
         `announce(cell, line, needed)` comes before each statement that could hang or crash.
         """
+        self._namespace.clear()
+        self._namespace.update(self._unused)
+        self._absent.clear()
         randomness.seed_everything(0)
         self._figures.keep = full
         failures: list[Failure] = []
@@ -106,7 +112,7 @@ class Runner:
                 program += [(cell, steps) for steps in (opening, provided[len(opening) :]) if steps]
                 continue
             try:
-                program += [(cell, [step]) for step in dataflow.steps(source)]
+                program += [(cell, [step]) for step in self._steps(source)]
             except _UNPARSABLE as error:
                 name, line = type(error).__name__, getattr(error, "lineno", None) or 1
                 failures.append(Failure(name, name, str(getattr(error, "msg", error)), cell, line))
