@@ -29,9 +29,9 @@ test: lint ## Run every check
 	$(BIN)/autograder audit
 	$(BIN)/pytest -n auto
 
-lab: setup ## Open the student bundle, dist/student, in JupyterLab
+lab: setup ## Open the student bundle in JupyterLab (as root, give ARGS=--allow-root)
 	@test -d dist/student || $(BIN)/autograder release
-	$(BIN)/python dist/student/start.py
+	$(BIN)/python dist/student/start.py $(ARGS)
 
 release: setup ## Rewrite notebooks/ and dist/ from solutions/
 	$(BIN)/autograder release
