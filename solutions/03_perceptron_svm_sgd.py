@@ -232,9 +232,9 @@ def test_counts_agreements_with_the_labels(accuracy, np):
 def test_only_a_score_of_exactly_zero_is_a_tie(accuracy, np):
     from mlcourse.checks import call
 
-    X = np.array([[0.0, 1], [0, 2], [0, 3], [0, 4], [-1, 0], [-2, 0], [-3, 0], [1, 0]])
-    y = np.array([1, 1, 1, -1, -1, -1, -1, 1])
-    call(accuracy, w=np.array([1e-12, 0]), X=X, y=y).equals(7 / 8, "Zero predicts +1.")
+    X = np.array([[0.0, 1], [0, 2], [0, 3], [0, 4], [-1, 0], [-2, 0], [-3, 0], [-4, 0], [1, 0]])
+    y = np.array([1, 1, 1, -1, -1, -1, -1, -1, 1])
+    call(accuracy, w=np.array([1e-12, 0]), X=X, y=y).equals(8 / 9, "Zero predicts +1.")
 
 
 # %% [raw]
